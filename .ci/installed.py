@@ -9,7 +9,7 @@ from pathlib import Path
 import hmm_tui
 from hmm_tui.formats.folders import SAMPLES
 from hmm_tui.tui.app import HmmApp
-from hmm_tui.workflows.session import Session
+from hmm_tui.tui.session.session import Session
 
 assert Path(hmm_tui.__file__).is_relative_to(sys.prefix), hmm_tui.__file__
 

@@ -7,7 +7,7 @@ import numpy as np
 import hmm_tui
 from benchmarks.hmmlearn_peer import IMPLEMENTATIONS, copy_of, twin
 from benchmarks.timing import all_cores, heading, race, ratio, row
-from hmm_tui.core.jit import compiling
+from hmm_tui.compute.jit import compiling
 
 FRAMES = 100_000
 SHAPES = {"1 × 100,000": [FRAMES], "10,000 × 10": [10] * 10_000}

@@ -4,7 +4,7 @@ import os
 from functools import cache
 from pathlib import Path
 
-from hmm_tui.formats.corpora.reading import read_corpus
+from hmm_tui.formats.corpora.reader import read_corpus
 from hmm_tui.formats.text_source import TextSource
 
 DATA = Path(os.environ["HMM_TUI_DATA"])

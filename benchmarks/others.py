@@ -5,13 +5,13 @@ from benchmarks.commands import SCRATCH
 from benchmarks.data import treebank, treebank_path, words_of
 from benchmarks.inputs import corpus_file, series_file
 from benchmarks.timing import duration, heading, race, row
-from hmm_tui.core.jit import compiling
-from hmm_tui.formats import store
+from hmm_tui.compute.jit import compiling
 from hmm_tui.formats.corpora.corpus import CorpusFormat
-from hmm_tui.formats.corpora.reading import read_corpus
+from hmm_tui.formats.corpora.reader import read_corpus
 from hmm_tui.formats.text_source import TextSource
-from hmm_tui.workflows.evaluating import evaluate
-from hmm_tui.workflows.series_files import read_recording
+from hmm_tui.jobs import store
+from hmm_tui.jobs.evaluation import evaluate
+from hmm_tui.series.frontend.files import read_recording
 
 
 def _jobs():

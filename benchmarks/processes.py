@@ -13,7 +13,7 @@ from benchmarks.commands import HMM_TUI, SCRATCH, cost
 from benchmarks.inputs import series_file, text_file
 from benchmarks.terminal import in_terminal
 from benchmarks.timing import duration, heading, race, ratio, row
-from hmm_tui.core.jit import compiling
+from hmm_tui.compute.jit import compiling
 
 SENTENCE = "Học sinh học bài, rồi đi ngủ."
 EMPTY_APP = """

@@ -14,7 +14,7 @@ from benchmarks.data import TREEBANKS, accuracy, treebank, words_of
 from benchmarks.tagger_peers import train_crf, train_tnt
 from benchmarks.timing import duration, heading, race, ratio, row, timed
 from hmm_tui.analysis.spans import score_spans
-from hmm_tui.core.jit import compiling
+from hmm_tui.compute.jit import compiling
 
 ROUNDS = 5
 LOOP = "hmm-tui, a call a sentence"

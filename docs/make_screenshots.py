@@ -13,11 +13,11 @@ from typing import NamedTuple
 
 from textual.pilot import Pilot
 
-from hmm_tui.formats import store
 from hmm_tui.formats.folders import SAMPLES
+from hmm_tui.jobs import store
 from hmm_tui.tui.app import HmmApp
+from hmm_tui.tui.session.session import Session
 from hmm_tui.views.export import portable
-from hmm_tui.workflows.session import Session
 
 IMAGES = Path(__file__).resolve().parent / "images"
 

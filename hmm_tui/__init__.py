@@ -11,36 +11,36 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from hmm_tui.analysis.decoding import Decoding as Decoding
     from hmm_tui.analysis.explanation import explain as explain
-    from hmm_tui.analysis.reason import reason as reason
-    from hmm_tui.core.emissions.base import GAP as GAP
-    from hmm_tui.core.emissions.categorical import Categorical as Categorical
-    from hmm_tui.core.emissions.gaussian import Gaussian as Gaussian
-    from hmm_tui.core.emissions.mixture import GaussianMixture as GaussianMixture
-    from hmm_tui.core.emissions.poisson import Poisson as Poisson
-    from hmm_tui.core.errors import InputError as InputError
-    from hmm_tui.core.hmm import HMM as HMM
-    from hmm_tui.core.learning.recipe import Recipe as Recipe
-    from hmm_tui.core.learning.training import train_hmm as train_hmm
-    from hmm_tui.core.live import LiveDecoder as LiveDecoder
-    from hmm_tui.formats.store import load as load
-    from hmm_tui.formats.store import save as save
+    from hmm_tui.hmm.emissions.base import GAP as GAP
+    from hmm_tui.hmm.emissions.categorical import Categorical as Categorical
+    from hmm_tui.hmm.emissions.gaussian import Gaussian as Gaussian
+    from hmm_tui.hmm.emissions.mixture import GaussianMixture as GaussianMixture
+    from hmm_tui.hmm.emissions.poisson import Poisson as Poisson
+    from hmm_tui.hmm.live import LiveDecoder as LiveDecoder
+    from hmm_tui.hmm.model import HMM as HMM
+    from hmm_tui.jobs.store import load as load
+    from hmm_tui.jobs.store import save as save
+    from hmm_tui.support.errors import InputError as InputError
     from hmm_tui.text.model import train_tagger as train_tagger
+    from hmm_tui.training.recipe import Recipe as Recipe
+    from hmm_tui.training.train import train_hmm as train_hmm
+    from hmm_tui.views.reason import reason as reason
 
 _NAMES_IN = {
     "analysis.decoding": ["Decoding"],
     "analysis.explanation": ["explain"],
-    "analysis.reason": ["reason"],
-    "core.emissions.base": ["GAP"],
-    "core.emissions.categorical": ["Categorical"],
-    "core.emissions.gaussian": ["Gaussian"],
-    "core.emissions.mixture": ["GaussianMixture"],
-    "core.emissions.poisson": ["Poisson"],
-    "core.errors": ["InputError"],
-    "core.hmm": ["HMM"],
-    "core.learning.recipe": ["Recipe"],
-    "core.learning.training": ["train_hmm"],
-    "core.live": ["LiveDecoder"],
-    "formats.store": ["load", "save"],
+    "views.reason": ["reason"],
+    "hmm.emissions.base": ["GAP"],
+    "hmm.emissions.categorical": ["Categorical"],
+    "hmm.emissions.gaussian": ["Gaussian"],
+    "hmm.emissions.mixture": ["GaussianMixture"],
+    "hmm.emissions.poisson": ["Poisson"],
+    "support.errors": ["InputError"],
+    "hmm.model": ["HMM"],
+    "training.recipe": ["Recipe"],
+    "training.train": ["train_hmm"],
+    "hmm.live": ["LiveDecoder"],
+    "jobs.store": ["load", "save"],
     "text.model": ["train_tagger"],
 }
 _HOMES = {name: module for module, names in _NAMES_IN.items() for name in names}

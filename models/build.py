@@ -10,10 +10,10 @@ from pathlib import Path
 import build_series
 from msgspec.structs import replace
 
-from hmm_tui.core.record import Provenance
-from hmm_tui.formats import store
 from hmm_tui.formats.text_source import TextSource
-from hmm_tui.workflows.text_training import train_from_corpora
+from hmm_tui.jobs import store
+from hmm_tui.support.record import Provenance
+from hmm_tui.text.frontend.training import train_from_corpora
 
 MODELS = Path(__file__).parent
 SAMPLES = MODELS.parent / "samples"

@@ -11,13 +11,13 @@ from textwrap import wrap
 import numpy as np
 from numpy.random import Generator, default_rng
 
-from hmm_tui.core.learning.recipe import Recipe
-from hmm_tui.core.record import Provenance
-from hmm_tui.formats import store
 from hmm_tui.formats.text_source import TextSource
+from hmm_tui.jobs import store
+from hmm_tui.series.frontend.options import SeriesOptions
+from hmm_tui.series.frontend.training import train_series
 from hmm_tui.series.roles import Roles
-from hmm_tui.workflows.series_options import SeriesOptions
-from hmm_tui.workflows.series_training import train_series
+from hmm_tui.support.record import Provenance
+from hmm_tui.training.recipe import Recipe
 
 MODELS = Path(__file__).parent
 SAMPLES = MODELS.parent / "samples"

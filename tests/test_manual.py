@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import hmm_tui
-from hmm_tui.core import limits
+from hmm_tui.support import limits
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("models/*.md")])

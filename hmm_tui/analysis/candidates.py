@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hmm_tui.analysis.decoding import Decoding
-from hmm_tui.core.reading import Evidence
+from hmm_tui.analysis.scored_input import Evidence
 
 
 class Candidate(NamedTuple):
@@ -21,7 +21,7 @@ class Candidate(NamedTuple):
 
 def candidates(decoding: Decoding, position: int) -> list[Candidate]:
     """The decoded label, then the others by their chance."""
-    lattice, path = decoding.reading.lattice, decoding.trellis.path
+    lattice, path = decoding.scored.lattice, decoding.trellis.path
     labels = np.arange(lattice.labels)
     states = path[position] - decoding.labels[position] + labels
     emissions = lattice.emissions_at(position)
@@ -35,21 +35,21 @@ def candidates(decoding: Decoding, position: int) -> list[Candidate]:
         leaving = lattice.transitions.at(position + 1)[states, decoding.labels[position + 1]]
     else:
         leaving = np.full(len(labels), None)
-    chances = decoding.unpinned_at(position).chances[position]
-    columns = (labels, states, emissions, entering, leaving, chances)
+    posteriors = decoding.unpinned_at(position).posteriors[position]
+    columns = (labels, states, emissions, entering, leaving, posteriors)
     found = [Candidate(*row) for row in zip(*(column.tolist() for column in columns), strict=True)]
     return sorted(found, key=lambda each: (each.label != decoding.labels[position], -each.chance))
 
 
 def evidence_for(decoding: Decoding, position: int, candidate: Candidate) -> list[Evidence]:
     """For the candidate's emission, its way in and, if it has one, its way out."""
-    reading, path, lattice = decoding.reading, decoding.trellis.path, decoding.reading.lattice
+    scored, path, lattice = decoding.scored, decoding.trellis.path, decoding.scored.lattice
     previous = int(path[position - 1]) if position else None
     found = [
-        reading.emission_evidence(position, candidate.state, previous),
-        reading.transition_evidence(position, previous, candidate.state),
+        scored.emission_evidence(position, candidate.state, previous),
+        scored.transition_evidence(position, previous, candidate.state),
     ]
     if candidate.leaving is not None:
         following = lattice.successor(candidate.state, int(decoding.labels[position + 1]))
-        found.append(reading.transition_evidence(position + 1, candidate.state, following))
+        found.append(scored.transition_evidence(position + 1, candidate.state, following))
     return found

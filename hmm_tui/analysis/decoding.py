@@ -5,45 +5,46 @@ from functools import cached_property
 
 import numpy as np
 
-from hmm_tui.core.arrays import Floats, Ints
-from hmm_tui.core.batch import require_whole
-from hmm_tui.core.inference import by_label
-from hmm_tui.core.reading import DOUBTFUL_BELOW, Reading
-from hmm_tui.core.trellis import Trellis
+from hmm_tui.analysis.scored_input import DOUBTFUL_BELOW, ScoredInput
+from hmm_tui.hmm.sequences import require_whole
+from hmm_tui.lattice.inference import by_label
+from hmm_tui.lattice.trellis import Trellis
+from hmm_tui.support.arrays import Floats, Ints
+from hmm_tui.support.labels import index_named
 
 
 class Decoding:
-    """Positions count from 0, and a label is an index into `reading.labels`."""
+    """Positions count from 0, and a label is an index into `scored.labels`."""
 
-    def __init__(self, reading: Reading, pins: Mapping[int, int] | None = None) -> None:
-        self.reading = reading
+    def __init__(self, scored: ScoredInput, pins: Mapping[int, int] | None = None) -> None:
+        self.scored = scored
         self.pins = dict(pins or {})
         for position, label in self.pins.items():
-            require_whole("pinned position", position, 0, len(reading) - 1)
-            require_whole("pinned label", label, 0, len(reading.labels) - 1)
-        self.trellis = Trellis(reading.lattice.pinned(self.pins))
-        self.labels: Ints = self.trellis.path % reading.lattice.labels
+            require_whole("pinned position", position, 0, len(scored) - 1)
+            require_whole("pinned label", label, 0, len(scored.labels) - 1)
+        self.trellis = Trellis(scored.lattice.pinned(self.pins))
+        self.labels: Ints = self.trellis.path % scored.lattice.labels
         self.log_probability = self.trellis.log_probability
 
     def __len__(self) -> int:
         return len(self.labels)
 
     def name(self, position: int) -> str:
-        return self.reading.labels[int(self.labels[position])]
+        return self.scored.labels[int(self.labels[position])]
 
     @cached_property
-    def chances(self) -> Floats:
+    def posteriors(self) -> Floats:
         """(steps, labels): the posterior of each label, given the whole input and the pins."""
-        return by_label(self.reading.lattice, self.trellis.posterior)
+        return by_label(self.scored.lattice, self.trellis.posterior)
 
     @cached_property
     def confidence(self) -> Floats:
-        return self.chances[np.arange(len(self)), self.labels]
+        return self.posteriors[np.arange(len(self)), self.labels]
 
     @cached_property
     def one_by_one(self) -> Ints:
         """What a classifier says that sees each emission alone, with no transitions."""
-        lattice = self.reading.lattice
+        lattice = self.scored.lattice
         best: Ints = lattice.emissions.argmax(axis=1)
         return best if lattice.emission_row is None else best[lattice.emission_row]
 
@@ -53,10 +54,8 @@ class Decoding:
     def unpinned_at(self, position: int) -> "Decoding":
         if position not in self.pins:
             return self
-        return Decoding(self.reading, {at: pin for at, pin in self.pins.items() if at != position})
+        return Decoding(self.scored, {at: pin for at, pin in self.pins.items() if at != position})
 
     def label_named(self, name: str) -> int:
         """In any letter case, unless the case tells two labels apart."""
-        from hmm_tui.series.symbols import index_named  # Too slow to import at the start.
-
-        return index_named(self.reading.labels, name, self.reading.label_noun)
+        return index_named(self.scored.labels, name, self.scored.label_noun)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hmm_tui.analysis.evaluation import Evaluation
-from hmm_tui.core.errors import InputError
+from hmm_tui.support.errors import InputError
 
 _FEWEST_GROUPS = 5
 _BLOCKS = 20

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from hmm_tui.analysis.decoding import Decoding
-from hmm_tui.text.glossary import glossary
+from hmm_tui.analysis.glossary import glossary
 
 
 def counterpart(label: str, labels: Sequence[str], others: Sequence[str]) -> int | None:
@@ -13,7 +13,7 @@ def counterpart(label: str, labels: Sequence[str], others: Sequence[str]) -> int
 
 
 def agree(first: Decoding, position: int, second: Decoding, other_position: int) -> bool:
-    labels, others = first.reading.labels, second.reading.labels
+    labels, others = first.scored.labels, second.scored.labels
     return bool(
         counterpart(first.name(position), labels, others) == second.labels[other_position]
         or counterpart(second.name(other_position), others, labels) == first.labels[position]
@@ -27,7 +27,7 @@ def disagreements(first: Decoding, second: Decoding) -> list[int]:
 
 def comparable(first: Decoding, second: Decoding) -> list[int]:
     """The positions at which one of the models could have given the other's label."""
-    labels, others = first.reading.labels, second.reading.labels
+    labels, others = first.scored.labels, second.scored.labels
     return [
         at
         for at in range(len(first))

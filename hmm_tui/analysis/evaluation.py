@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmm_tui.core.arrays import Bools, Floats, Ints
-from hmm_tui.core.reading import DOUBTFUL_BELOW
+from hmm_tui.analysis.scored_input import DOUBTFUL_BELOW
+from hmm_tui.support.arrays import Bools, Floats, Ints
 
 _CALIBRATION_BINS = 10
 

@@ -8,12 +8,12 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 
 from hmm_tui.analysis.decoding import Decoding
-from hmm_tui.core.arrays import Bools, Floats, Ints
-from hmm_tui.core.batch import require_whole
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.lattice import Lattice
-from hmm_tui.core.phrasing import counted
-from hmm_tui.core.reading import Evidence, Reading
+from hmm_tui.analysis.scored_input import Evidence, ScoredInput
+from hmm_tui.hmm.sequences import require_whole
+from hmm_tui.lattice.dense import Lattice
+from hmm_tui.support.arrays import Bools, Floats, Ints
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.phrasing import counted
 
 Kind = Literal["start", "transition", "emission"]
 _KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -63,27 +63,27 @@ class Explanation:
     The margin is below 0 only at a pinned position.
     """
 
-    reading: Reading
+    scored: ScoredInput
     position: int
     path: Ints
     rival: Ints | None
     rival_label: int | None
     margin: float
     terms: Terms
-    chances: Floats  # each label's posterior at the position
+    posteriors: Floats  # each label's posterior at the position
     is_pinned: bool
 
     @property
     def label(self) -> int:
-        return int(self.path[self.position]) % self.reading.lattice.labels
+        return int(self.path[self.position]) % self.scored.lattice.labels
 
     def name(self, path: Ints, position: int) -> str:
-        return self.reading.labels[int(path[position]) % self.reading.lattice.labels]
+        return self.scored.labels[int(path[position]) % self.scored.lattice.labels]
 
     @cached_property
     def changed(self) -> Ints:
         """The positions at which the rival has another label."""
-        rival, labels = self.path if self.rival is None else self.rival, self.reading.lattice.labels
+        rival, labels = self.path if self.rival is None else self.rival, self.scored.lattice.labels
         differing = np.flatnonzero(self.path != rival)
         changed: Ints = differing[self.path[differing] % labels != rival[differing] % labels]
         return changed
@@ -93,23 +93,23 @@ class Explanation:
         state = int(path[term.position])
         previous = int(path[term.position - 1]) if term.position else None
         if term.kind == "emission":
-            return self.reading.emission_evidence(term.position, state, previous)
-        return self.reading.transition_evidence(term.position, previous, state)
+            return self.scored.emission_evidence(term.position, state, previous)
+        return self.scored.transition_evidence(term.position, previous, state)
 
 
 def explain(decoding: Decoding, position: int, instead: int | None = None) -> Explanation:
     """Against the best path with the label `instead` there; by default, with any other label."""
-    reading = decoding.reading
+    scored = decoding.scored
     if not 0 <= position < len(decoding):
-        size = counted(len(decoding), reading.token_noun)
-        raise InputError(f"There is no {reading.token_noun} {position + 1}: the input has {size}.")
+        size = counted(len(decoding), scored.token_noun)
+        raise InputError(f"There is no {scored.token_noun} {position + 1}: the input has {size}.")
     if instead is not None:
-        require_whole("instead", instead, 0, len(reading.labels) - 1)
+        require_whole("instead", instead, 0, len(scored.labels) - 1)
     label = int(decoding.labels[position])
     if instead == label:
         raise InputError(
-            f"{reading.token_noun.capitalize()} {position + 1} already has the "
-            f"{reading.label_noun} {reading.labels[label]}. Ask about another."
+            f"{scored.token_noun.capitalize()} {position + 1} already has the "
+            f"{scored.label_noun} {scored.labels[label]}. Ask about another."
         )
     free = decoding.unpinned_at(position)
     states, scores = free.trellis.best_by_label(position)
@@ -120,12 +120,12 @@ def explain(decoding: Decoding, position: int, instead: int | None = None) -> Ex
     path, rival, terms, margin = decoding.trellis.path, None, _NO_TERMS, np.inf
     if instead is not None and scores[instead] > -np.inf:
         rival = free.trellis.path_through(position, int(states[instead]))
-        terms = _terms(reading.lattice, path, rival)
+        terms = _terms(scored.lattice, path, rival)
         # On a long input, the difference of two whole scores has lost digits that the terms keep.
         margin = float(terms.differences.sum())
-    chances = free.chances[position]
+    posteriors = free.posteriors[position]
     return Explanation(
-        reading, position, path, rival, instead, margin, terms, chances, free is not decoding
+        scored, position, path, rival, instead, margin, terms, posteriors, free is not decoding
     )
 
 

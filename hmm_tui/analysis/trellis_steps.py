@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hmm_tui.analysis.decoding import Decoding
-from hmm_tui.core.arrays import Floats, Ints, log_of
+from hmm_tui.support.arrays import Floats, Ints, log_of
 
 _LABELS_LEFT_IN_ORDER = 8
 
@@ -43,14 +43,14 @@ class Arithmetic(NamedTuple):
 class TrellisTable:
     def __init__(self, decoding: Decoding, values: Values) -> None:
         self.decoding, self.values = decoding, values
-        self.labels = decoding.reading.labels
+        self.labels = decoding.scored.labels
         self._trellis, self._lattice = decoding.trellis, decoding.trellis.lattice
 
     @cached_property
     def cells(self) -> Floats:
         """(steps, labels), as logs."""
         if self.values is Values.POSTERIOR:
-            return log_of(self.decoding.chances)
+            return log_of(self.decoding.posteriors)
         return np.take_along_axis(self._table, self._states, axis=1)
 
     @cached_property
@@ -58,7 +58,7 @@ class TrellisTable:
         """The labels from the top. Of many: the best path's in its order, then the likeliest."""
         if len(self.labels) <= _LABELS_LEFT_IN_ORDER:
             return list(range(len(self.labels)))
-        likeliest = np.argsort(-self.decoding.chances.sum(axis=0).round(9), kind="stable")
+        likeliest = np.argsort(-self.decoding.posteriors.sum(axis=0).round(9), kind="stable")
         return list(dict.fromkeys([*self.decoding.labels.tolist(), *likeliest.tolist()]))
 
     @property
@@ -80,7 +80,7 @@ class TrellisTable:
 
     def arithmetic(self, position: int, label: int) -> Arithmetic:
         state = int(self._states[position, label])
-        emission = "density" if self.decoding.reading.emits_densities else "emission"
+        emission = "density" if self.decoding.scored.emits_densities else "emission"
         names: tuple[str, ...]
         if self.values is Values.POSTERIOR:
             names, ways = ("forward", "backward", "1 / P(input)"), self._posterior(position, label)

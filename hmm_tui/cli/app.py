@@ -10,7 +10,7 @@ import typer
 from hmm_tui.cli.options import ModelOption
 from hmm_tui.cli.program import MODULE_OF_COMMAND
 from hmm_tui.cli.start import start_app
-from hmm_tui.core.errors import InputError
+from hmm_tui.support.errors import InputError
 
 
 def command(

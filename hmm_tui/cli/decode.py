@@ -20,17 +20,17 @@ from hmm_tui.cli.options import (
     chosen_rawness,
 )
 from hmm_tui.cli.series_inputs import read_with_notes
-from hmm_tui.core.arrays import Floats
-from hmm_tui.core.errors import InputError
-from hmm_tui.formats import store
 from hmm_tui.formats.atomic import require_writable
 from hmm_tui.formats.tables.writing import csv_text
 from hmm_tui.formats.text_source import TextSource
+from hmm_tui.jobs import store
 from hmm_tui.series.classes import ClassModel
 from hmm_tui.series.decoded import Decoded, decode
+from hmm_tui.series.frontend import results
+from hmm_tui.series.frontend.files import segments_text, written_back
 from hmm_tui.series.model import SeriesModel
-from hmm_tui.workflows import series_results as results
-from hmm_tui.workflows.series_files import segments_text, written_back
+from hmm_tui.support.arrays import Floats
+from hmm_tui.support.errors import InputError
 
 # The options that each way of decoding can be combined with.
 _GOES_WITH = {
@@ -168,7 +168,7 @@ def _write_plainly(decoded: Decoded, segments: bool, chances: Floats | None) -> 
 
 
 def _show(decoded: Decoded, model: SeriesModel | ClassModel) -> None:
-    from hmm_tui.views import series as views
+    from hmm_tui.series.frontend import reports as views
 
     recording = decoded.recording
     if decoded.classified:

@@ -8,12 +8,12 @@ import numpy as np
 
 from hmm_tui.cli import output
 from hmm_tui.cli.destination import deliver
+from hmm_tui.formats.tables.table import Codes
 from hmm_tui.formats.tables.writing import csv_text
 from hmm_tui.formats.text_source import TextSource
+from hmm_tui.series.frontend.live import Answers, follow
+from hmm_tui.series.frontend.results import names_of, posterior_columns
 from hmm_tui.series.model import SeriesModel
-from hmm_tui.series.table import Codes
-from hmm_tui.workflows.series_live import Answers, follow
-from hmm_tui.workflows.series_results import names_of, posterior_columns
 
 
 class _Answer(msgspec.Struct, omit_defaults=True):

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from hmm_tui.cli import output
-from hmm_tui.core.inference import by_label
-from hmm_tui.core.k_best import ScoredPath, k_best
-from hmm_tui.core.lattice import Lattice
-from hmm_tui.core.trellis import Trellis
-from hmm_tui.workflows.series_results import entries_of, names_of
+from hmm_tui.lattice.dense import Lattice
+from hmm_tui.lattice.inference import by_label
+from hmm_tui.lattice.k_best import ScoredPath, k_best
+from hmm_tui.lattice.trellis import Trellis
+from hmm_tui.series.frontend.results import entries_of, names_of
 
 
 def show_best_paths(
@@ -20,8 +20,8 @@ def show_best_paths(
         trellis = Trellis(lattice.sequence(index))
         paths = [ScoredPath(states % len(labels), score) for states, score in k_best(trellis, k)]
         if not as_json:
+            from hmm_tui.series.frontend.reports import best_paths_table
             from hmm_tui.views.model_tables import heading
-            from hmm_tui.views.series import best_paths_table
 
             table = best_paths_table(paths, labels, trellis.log_likelihood)
             output.show(*([heading(title)] if title != "1" or len(titles) > 1 else []), table)

@@ -6,13 +6,13 @@ import numpy as np
 
 from hmm_tui.cli import output
 from hmm_tui.cli.decode_paths import show_best_paths
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.inference import log_likelihoods
 from hmm_tui.formats.text_source import TextSource
+from hmm_tui.lattice.inference import log_likelihoods
+from hmm_tui.series.frontend.results import entries_of
+from hmm_tui.support.errors import InputError
+from hmm_tui.text.frontend.tagging import TextInput
 from hmm_tui.text.model import TextModel
 from hmm_tui.views.printable import printable
-from hmm_tui.workflows.series_results import entries_of
-from hmm_tui.workflows.tagging import TextInput
 
 
 def decode_text(

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from hmm_tui.cli import output
-from hmm_tui.core.errors import InputError
 from hmm_tui.formats.atomic import atomic_write
+from hmm_tui.support.errors import InputError
 from hmm_tui.views.printable import printable
 
 

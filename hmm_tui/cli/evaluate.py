@@ -10,13 +10,13 @@ from hmm_tui.analysis.difference import Difference
 from hmm_tui.cli import output
 from hmm_tui.cli.inputs import open_file
 from hmm_tui.cli.options import JsonOption, ModelOption
-from hmm_tui.core.errors import InputError
-from hmm_tui.formats import store
 from hmm_tui.formats.text_source import TextSource
+from hmm_tui.jobs import store
+from hmm_tui.jobs.assessment import Assessment, Request, assess
+from hmm_tui.jobs.evaluation import Trial
+from hmm_tui.support.errors import InputError
 from hmm_tui.text.taggers.kinds import DEFAULT_KIND
 from hmm_tui.views import evaluation as views
-from hmm_tui.workflows.assessment import Assessment, Request, assess
-from hmm_tui.workflows.evaluating import Trial
 
 _CONFUSIONS_SHOWN = 10
 

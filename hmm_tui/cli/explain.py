@@ -7,7 +7,6 @@ import typer
 
 from hmm_tui.analysis.decoding import Decoding
 from hmm_tui.analysis.explanation import Explanation, explain
-from hmm_tui.analysis.reason import reason
 from hmm_tui.cli import output
 from hmm_tui.cli.inputs import open_input
 from hmm_tui.cli.options import (
@@ -18,9 +17,10 @@ from hmm_tui.cli.options import (
     SegmentedOption,
     chosen_rawness,
 )
-from hmm_tui.core.arrays import Ints
-from hmm_tui.formats import store
-from hmm_tui.workflows.explaining import find_place
+from hmm_tui.jobs import store
+from hmm_tui.jobs.places import find_place
+from hmm_tui.support.arrays import Ints
+from hmm_tui.views.reason import reason
 
 
 def command(
@@ -79,7 +79,7 @@ def command(
 
 
 def _as_json(explanation: Explanation) -> dict[str, Any]:
-    names = np.array(explanation.reading.labels, dtype=object)
+    names = np.array(explanation.scored.labels, dtype=object)
 
     def named(way: Ints | None) -> Any:
         return None if way is None else names.take(way, mode="wrap")
@@ -90,6 +90,6 @@ def _as_json(explanation: Explanation) -> dict[str, Any]:
         "rival": named(explanation.rival),
         "margin": explanation.margin,
         "terms": [term._asdict() | {"position": term.position + 1} for term in explanation.terms],
-        "confidence": float(explanation.chances[explanation.label]),
+        "confidence": float(explanation.posteriors[explanation.label]),
         "reason": reason(explanation),
     }

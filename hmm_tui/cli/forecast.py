@@ -8,9 +8,9 @@ from hmm_tui.cli import output
 from hmm_tui.cli.inputs import open_input
 from hmm_tui.cli.options import InputArgument, JsonOption, ModelOption
 from hmm_tui.cli.series_inputs import ClassOption, load_one_hmm, read_with_notes
-from hmm_tui.core.limits import MAX_FORECAST_STEPS
 from hmm_tui.series.forecast import forecast
-from hmm_tui.workflows.series_results import names_of
+from hmm_tui.series.frontend.results import names_of
+from hmm_tui.support.limits import MAX_FORECAST_STEPS
 
 
 def command(
@@ -46,8 +46,8 @@ def command(
             }
             output.write_json([found])
         else:
+            from hmm_tui.series.frontend.reports import forecast_table
             from hmm_tui.views.model_tables import heading
-            from hmm_tui.views.series import forecast_table
 
             title = f"After frame {len(chances):,}" + f" of {name}" * (recording.sequences > 1)
             output.show(heading(title), forecast_table(model, ahead))

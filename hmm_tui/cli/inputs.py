@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 
 from hmm_tui.cli.output import note
-from hmm_tui.core.errors import InputError
 from hmm_tui.formats.text_source import TextSource
+from hmm_tui.support.errors import InputError
 
 _DATA_FILE = re.compile(r"\w\.(txt|csv|tsv|conllu?|jsonl?|fa|fasta|fna|dat|md|pos|xlsx?)$", re.I)
 _ONE_WORD_WITH_EXTENSION = re.compile(r"[^\s@]*\w\.[a-z][a-z0-9]{1,5}")

@@ -6,8 +6,8 @@ import sys
 
 from hmm_tui.cli.output import note, on_terminal
 from hmm_tui.cli.start import start_app
-from hmm_tui.core.errors import InputError
 from hmm_tui.formats.atomic import AlreadyExistsError
+from hmm_tui.support.errors import InputError
 
 
 def main(arguments: list[str] | None = None) -> None:

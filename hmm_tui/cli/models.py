@@ -10,8 +10,8 @@ from rich.text import Text
 
 from hmm_tui.cli import output
 from hmm_tui.cli.options import ForceOption, JsonOption
-from hmm_tui.formats import store
 from hmm_tui.formats.folders import SAMPLES, saved_models_folder
+from hmm_tui.jobs import store
 from hmm_tui.views.printable import printable
 
 

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from hmm_tui.core.errors import InputError
-from hmm_tui.formats import store
+from hmm_tui.jobs import store
+from hmm_tui.support.errors import InputError
 
 
 def _model_names(incomplete: str) -> list[str]:

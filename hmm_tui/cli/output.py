@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from hmm_tui.core.progress import Progress, Step, silently
+from hmm_tui.support.progress import Progress, Step, silently
 from hmm_tui.views.printable import printable
 
 if TYPE_CHECKING:

@@ -9,9 +9,9 @@ import typer
 from hmm_tui.cli.destination import deliver, file_in, require_apart
 from hmm_tui.cli.options import ForceOption, JsonOption, ModelOption
 from hmm_tui.cli.series_inputs import ClassOption, load_one_hmm
-from hmm_tui.formats import store
-from hmm_tui.workflows.series_results import names_of
-from hmm_tui.workflows.series_samples import sample_text
+from hmm_tui.jobs import store
+from hmm_tui.series.frontend.results import names_of
+from hmm_tui.series.frontend.samples import sample_text
 
 
 def command(

@@ -12,16 +12,16 @@ from hmm_tui.cli.options import (
     chosen_rawness,
 )
 from hmm_tui.cli.series_inputs import read_with_notes
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.phrasing import counted
-from hmm_tui.formats import store
 from hmm_tui.formats.tables.writing import csv_text
+from hmm_tui.jobs import store
 from hmm_tui.series.classes import ClassModel
 from hmm_tui.series.decoded import classify
+from hmm_tui.series.frontend.results import class_columns, class_object
 from hmm_tui.series.model import SeriesModel
 from hmm_tui.series.recording import Recording
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.phrasing import counted
 from hmm_tui.views.printable import printable
-from hmm_tui.workflows.series_results import class_columns, class_object
 
 
 def command(
@@ -85,7 +85,7 @@ def _score_classes(model: ClassModel, recording: Recording, as_json: bool) -> No
             for index, name in enumerate(names)
         )
     elif output.on_terminal():
-        from hmm_tui.views.series import classes_report
+        from hmm_tui.series.frontend.reports import classes_report
 
         output.show(*classes_report(classified, names, recording.sequence_labels()))
     else:

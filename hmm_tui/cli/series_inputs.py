@@ -6,15 +6,15 @@ from typing import Annotated
 import typer
 
 from hmm_tui.cli import output
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.quoting import listed
-from hmm_tui.formats import store
 from hmm_tui.formats.text_source import TextSource
+from hmm_tui.jobs import store
 from hmm_tui.series.classes import ClassModel
+from hmm_tui.series.frontend.files import notes_on, read_recording
 from hmm_tui.series.model import SeriesModel
 from hmm_tui.series.recording import Recording
-from hmm_tui.series.symbols import UNKNOWN, indices_in
-from hmm_tui.workflows.series_files import notes_on, read_recording
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.labels import UNKNOWN, indices_in
+from hmm_tui.support.quoting import listed
 
 ClassOption = Annotated[
     str | None, typer.Option("--class", metavar="NAME", help="For a model of classes.")

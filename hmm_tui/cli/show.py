@@ -6,8 +6,8 @@ import typer
 
 from hmm_tui.cli import output
 from hmm_tui.cli.options import JsonOption, ModelOption
-from hmm_tui.formats import store
-from hmm_tui.formats.model_file import Model
+from hmm_tui.jobs import store
+from hmm_tui.jobs.model_file import Model
 from hmm_tui.series.classes import ClassModel
 from hmm_tui.series.model import SeriesModel
 

@@ -5,7 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-from hmm_tui.core.errors import InputError
+from hmm_tui.support.errors import InputError
 
 
 def start_app(model: str, path: Path | None) -> int:

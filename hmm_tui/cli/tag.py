@@ -8,6 +8,7 @@ from typing import Annotated
 import msgspec
 import typer
 
+from hmm_tui.analysis.scored_input import DOUBTFUL_BELOW
 from hmm_tui.cli import output
 from hmm_tui.cli.destination import deliver, file_in, require_apart
 from hmm_tui.cli.inputs import open_input
@@ -20,17 +21,16 @@ from hmm_tui.cli.options import (
     SegmentedOption,
     chosen_rawness,
 )
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.reading import DOUBTFUL_BELOW
-from hmm_tui.formats import store
 from hmm_tui.formats.corpora.corpus import CorpusFormat
 from hmm_tui.formats.corpora.writing import format_sentence
 from hmm_tui.formats.text_source import TextSource
+from hmm_tui.jobs import store
+from hmm_tui.support.errors import InputError
+from hmm_tui.text.frontend.tagging import Passage, TextInput, load_text_model, tag_passages, tags_of
+from hmm_tui.text.frontend.word_list import read_word_list
 from hmm_tui.text.model import TaggedSentence, TextModel
 from hmm_tui.text.sentences import locate
 from hmm_tui.views.printable import printable
-from hmm_tui.workflows.tagging import Passage, TextInput, load_text_model, tag_passages, tags_of
-from hmm_tui.workflows.word_list import read_word_list
 
 _FORMAT_OF_SUFFIX = {
     ".conllu": CorpusFormat.CONLLU,
@@ -172,7 +172,7 @@ def _as_json(batches: Batches, model: TextModel, only_doubtful: bool) -> Iterato
 
 
 def _doubts(batches: Batches, model: TextModel, to_screen: bool) -> Iterator[bytes]:
-    from hmm_tui.views.tagged import Doubt
+    from hmm_tui.text.frontend.tagged import Doubt
 
     for batch in batches:
         lines = [
@@ -190,7 +190,7 @@ def _doubts(batches: Batches, model: TextModel, to_screen: bool) -> Iterator[byt
 def _show(batches: Batches, model: TextModel) -> None:
     from rich.text import Text
 
-    from hmm_tui.views.tagged import LEGEND, Interlinear
+    from hmm_tui.text.frontend.tagged import LEGEND, Interlinear
 
     is_first, has_marks = True, False
     for batch in batches:

@@ -9,16 +9,16 @@ from hmm_tui.cli import train_series
 from hmm_tui.cli.destination import require_apart
 from hmm_tui.cli.inputs import open_file
 from hmm_tui.cli.options import ForceOption, JsonOption
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.learning.recipe import Recipe
-from hmm_tui.core.record import Provenance
-from hmm_tui.formats import store
 from hmm_tui.formats.sniff import FileKind, sniff
 from hmm_tui.formats.text_source import TextSource
+from hmm_tui.jobs import store
 from hmm_tui.series.classes import ClassModel
+from hmm_tui.series.frontend.options import SeriesOptions, names_in, sizes_in
 from hmm_tui.series.model import SeriesModel
 from hmm_tui.series.roles import Roles
-from hmm_tui.workflows.series_options import SeriesOptions, names_in, sizes_in
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.record import Provenance
+from hmm_tui.training.recipe import Recipe
 
 
 def _option(name: str, metavar: str | None, text: str) -> Any:

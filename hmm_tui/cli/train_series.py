@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from hmm_tui.cli import output
-from hmm_tui.formats import store
 from hmm_tui.formats.text_source import TextSource
-from hmm_tui.workflows.series_options import SeriesOptions
-from hmm_tui.workflows.series_training import train_series
+from hmm_tui.jobs import store
+from hmm_tui.series.frontend.options import SeriesOptions
+from hmm_tui.series.frontend.training import train_series
 
 
 def train_and_save(
@@ -33,7 +33,7 @@ def train_and_save(
         }
         output.write_json([facts])
     else:
-        from hmm_tui.views.series_training import training_report
+        from hmm_tui.series.frontend.training_report import training_report
 
         output.show(*training_report(trained, with_chart=output.on_terminal()))
     output.note(f"Saved {path}")

@@ -4,13 +4,13 @@ import shlex
 from collections.abc import Sequence
 
 from hmm_tui.cli import output
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.record import Provenance
-from hmm_tui.formats import store
 from hmm_tui.formats.text_source import TextSource
+from hmm_tui.jobs import store
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.record import Provenance
+from hmm_tui.text.frontend.training import reestimate_on_text, train_from_corpora
 from hmm_tui.text.model import TextModel
 from hmm_tui.text.taggers.kinds import DEFAULT_KIND
-from hmm_tui.workflows.text_training import reestimate_on_text, train_from_corpora
 
 
 def train_text(

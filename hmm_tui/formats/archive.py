@@ -10,8 +10,8 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.limits import MAX_MODEL_BYTES, require_memory
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.limits import MAX_MODEL_BYTES, require_memory
 
 _FIELDS = "model.json"
 # What the standard library and numpy raise for a zip, JSON or array that is cut short or garbled.

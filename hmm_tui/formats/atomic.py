@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from hmm_tui.core.errors import InputError
+from hmm_tui.support.errors import InputError
 
 
 class AlreadyExistsError(InputError):

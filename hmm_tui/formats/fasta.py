@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmm_tui.core.arrays import Floats, Ints, offsets_of
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.quoting import quoted
 from hmm_tui.formats.tables.splitting import with_line_feeds
+from hmm_tui.formats.tables.table import MISSING, Codes, Column, ColumnKind, Origin, Table
 from hmm_tui.formats.text_source import TextSource
-from hmm_tui.series.table import MISSING, Codes, Column, ColumnKind, Origin, Table
+from hmm_tui.support.arrays import Floats, Ints, offsets_of
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.quoting import quoted
 
 _GAPS = "-.?"
 _NAME_OR_COMMENT = re.compile(r"\n *([>;#`].*)")

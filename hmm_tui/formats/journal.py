@@ -10,9 +10,9 @@ from pathlib import Path
 
 import msgspec
 
-from hmm_tui.core.errors import InputError
 from hmm_tui.formats.atomic import atomic_write
 from hmm_tui.formats.folders import user_folder
+from hmm_tui.support.errors import InputError
 
 _SOURCE_FILE = "source"
 

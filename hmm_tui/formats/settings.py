@@ -6,9 +6,9 @@ from typing import Any
 
 import msgspec
 
-from hmm_tui.core.errors import InputError
 from hmm_tui.formats.atomic import atomic_write
 from hmm_tui.formats.folders import user_folder
+from hmm_tui.support.errors import InputError
 
 _HISTORY_ENTRIES = 200
 _LONGEST_ENTRY = 20_000

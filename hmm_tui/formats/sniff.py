@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from enum import StrEnum
 
-from hmm_tui.core.errors import InputError
 from hmm_tui.formats.corpora.detection import corpus_format
 from hmm_tui.formats.fasta import is_fasta, read_fasta, refuse_relatives
 from hmm_tui.formats.glance import first_lines, suffix_of
 from hmm_tui.formats.symbols import cells_of, is_remark, read_symbols
 from hmm_tui.formats.tables.cells import BETWEEN_CELLS, is_value, is_word
 from hmm_tui.formats.tables.layout import Layout, find_layout
-from hmm_tui.formats.tables.reading import read_table
+from hmm_tui.formats.tables.reader import read_table
 from hmm_tui.formats.tables.splitting import ONE_COLUMN, SPACES
+from hmm_tui.formats.tables.table import Table
 from hmm_tui.formats.text_source import TextSource
-from hmm_tui.series.table import Table
+from hmm_tui.support.errors import InputError
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 _MOST_SYMBOLS = 30

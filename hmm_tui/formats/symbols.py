@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from hmm_tui.core.arrays import offsets_of
-from hmm_tui.core.errors import InputError
 from hmm_tui.formats.tables.cells import BETWEEN_CELLS, is_missing, is_number
 from hmm_tui.formats.tables.columns import Notation, TextColumn
-from hmm_tui.series.table import Origin, Table
+from hmm_tui.formats.tables.table import Origin, Table
+from hmm_tui.support.arrays import offsets_of
+from hmm_tui.support.errors import InputError
 
 _BASES = re.compile(r"[ACGTUN-]{12,}", re.IGNORECASE)
 _SPACES = "\t\xa0\u202f\u3000"

@@ -9,8 +9,8 @@ from typing import IO, Self
 
 import webencodings
 
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.limits import MAX_LINE_CHARACTERS
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.limits import MAX_LINE_CHARACTERS
 
 _CHUNK_BYTES = 1 << 18
 

@@ -5,14 +5,14 @@ from typing import Any, Self
 
 import numpy as np
 
-from hmm_tui.core.arrays import Floats, Ints
-from hmm_tui.core.batch import Frames
-from hmm_tui.core.errors import ImpossibleInputError
-from hmm_tui.core.phrasing import counted
-from hmm_tui.core.record import Provenance, Record
+from hmm_tui.hmm.sequences import Frames
 from hmm_tui.series.model import SeriesModel
-from hmm_tui.series.reading import FrameReading
 from hmm_tui.series.schema import Schema, provenance_record, read_names, read_provenance
+from hmm_tui.series.scored_frames import ScoredFrames
+from hmm_tui.support.arrays import Floats, Ints
+from hmm_tui.support.errors import ImpossibleInputError
+from hmm_tui.support.phrasing import counted
+from hmm_tui.support.record import Provenance, Record
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +86,7 @@ class ClassModel:
         scores = self.scores(x)
         return max(scores, key=scores.__getitem__)
 
-    def reading(self, x: Any) -> FrameReading:
+    def reading(self, x: Any) -> ScoredFrames:
         """As the winning class reads it."""
         return self.models[self.classes.index(self.classify(x))].reading(x)
 

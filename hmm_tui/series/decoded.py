@@ -5,14 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from hmm_tui.core.arrays import Floats, Ints
-from hmm_tui.core.batch import Batch
-from hmm_tui.core.hmm import HMM
+from hmm_tui.hmm.model import HMM
+from hmm_tui.hmm.sequences import Sequences
 from hmm_tui.series.classes import ClassModel, class_chances
 from hmm_tui.series.model import SeriesModel
 from hmm_tui.series.recording import Recording
 from hmm_tui.series.segments import Segments, segments_of
-from hmm_tui.series.symbols import distinct, indices_in
+from hmm_tui.support.arrays import Floats, Ints
+from hmm_tui.support.labels import distinct, indices_in
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +55,7 @@ def classify(model: ClassModel, recording: Recording) -> Classified:
 def decode(
     model: SeriesModel | ClassModel, recording: Recording, method: str = "viterbi"
 ) -> Decoded:
-    batch = Batch(recording.frames, recording.offsets)
+    batch = Sequences(recording.frames, recording.offsets)
     if isinstance(model, SeriesModel):
         return Decoded(recording, model.states, *_paths(model.hmm, batch, method))
     classified = classify(model, recording)
@@ -70,7 +70,7 @@ def decode(
     return Decoded(recording, names, states, confidence, scores, classified)
 
 
-def _paths(hmm: HMM, batch: Batch, method: str) -> tuple[Ints, Floats, Floats]:
+def _paths(hmm: HMM, batch: Sequences, method: str) -> tuple[Ints, Floats, Floats]:
     paths = hmm.decode_many(batch.frames, batch.lengths, method=method)
     states = np.concatenate([np.empty(0, np.int64), *(path.states for path in paths)])
     chances = hmm.posterior(batch.frames, batch.lengths)

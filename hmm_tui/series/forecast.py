@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from hmm_tui.core.arrays import Floats
-from hmm_tui.core.emissions.categorical import Categorical
-from hmm_tui.core.emissions.numeric import NumericEmission
+from hmm_tui.hmm.emissions.categorical import Categorical
+from hmm_tui.hmm.emissions.numeric import NumericEmission
 from hmm_tui.series.model import SeriesModel
+from hmm_tui.support.arrays import Floats
 
 
 class Forecast(NamedTuple):

@@ -7,18 +7,19 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hmm_tui.core.arrays import Floats
-from hmm_tui.core.batch import Frames
-from hmm_tui.core.emissions.gaussian import NormalEmission
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.hmm import HMM
-from hmm_tui.core.phrasing import counted
-from hmm_tui.core.quoting import listed, quoted
-from hmm_tui.core.record import Provenance, Record
-from hmm_tui.series.reading import FrameReading
+from hmm_tui.formats.tables.table import MISSING, Codes
+from hmm_tui.hmm.emissions.gaussian import NormalEmission
+from hmm_tui.hmm.model import HMM
+from hmm_tui.hmm.sequences import Frames
 from hmm_tui.series.schema import Schema, provenance_record, read_names, read_provenance
-from hmm_tui.series.symbols import frames_of, index_named
-from hmm_tui.series.table import MISSING, Codes
+from hmm_tui.series.scored_frames import ScoredFrames
+from hmm_tui.series.symbols import frames_of
+from hmm_tui.support.arrays import Floats
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.labels import index_named
+from hmm_tui.support.phrasing import counted
+from hmm_tui.support.quoting import listed, quoted
+from hmm_tui.support.record import Provenance, Record
 
 _FAMILY_NAMES = {"gaussian": "Gaussian", "mixture": "Gaussian mixture", "poisson": "Poisson"}
 
@@ -127,8 +128,8 @@ class SeriesModel:
         names = np.array(self.states, dtype=object)[states].tolist()
         return NamedPath(names, confidence.clip(max=1), log_probability)
 
-    def reading(self, x: Any) -> FrameReading:
-        return FrameReading(self.hmm, self.states, self.schema, self.frames(x))
+    def reading(self, x: Any) -> ScoredFrames:
+        return ScoredFrames(self.hmm, self.states, self.schema, self.frames(x))
 
     def state_named(self, name: str) -> int:
         return index_named(self.states, name, "state")

@@ -7,13 +7,10 @@ from typing import Self
 
 import numpy as np
 
-from hmm_tui.core.arrays import Ints
-from hmm_tui.core.batch import Frames
-from hmm_tui.core.emissions.base import gaps_in
-from hmm_tui.core.emissions.poisson import not_counts
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.phrasing import counted
-from hmm_tui.core.quoting import listed, quoted
+from hmm_tui.formats.tables.table import MISSING, Codes, Column, ColumnKind, Table
+from hmm_tui.hmm.emissions.base import gaps_in
+from hmm_tui.hmm.emissions.poisson import not_counts
+from hmm_tui.hmm.sequences import Frames
 from hmm_tui.series.schema import Schema
 from hmm_tui.series.sequences import (
     clock_among,
@@ -22,9 +19,13 @@ from hmm_tui.series.sequences import (
     likely_sequence_column,
     run_starts,
 )
-from hmm_tui.series.symbols import UNKNOWN, frames_of, indices_in, recoded
-from hmm_tui.series.table import MISSING, Codes, Column, ColumnKind, Table
+from hmm_tui.series.symbols import frames_of, recoded
 from hmm_tui.series.time_order import is_newest_first
+from hmm_tui.support.arrays import Ints
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.labels import UNKNOWN, indices_in
+from hmm_tui.support.phrasing import counted
+from hmm_tui.support.quoting import listed, quoted
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,9 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.limits import MAX_STATES
-from hmm_tui.core.quoting import quoted
+from hmm_tui.formats.tables.table import MISSING, Column, ColumnKind, Table, name_key
 from hmm_tui.series.sequences import (
     clock_among,
     finest,
@@ -16,7 +14,9 @@ from hmm_tui.series.sequences import (
     run_starts,
 )
 from hmm_tui.series.symbols import recoded
-from hmm_tui.series.table import MISSING, Column, ColumnKind, Table, name_key
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.limits import MAX_STATES
+from hmm_tui.support.quoting import quoted
 
 _LABEL_NAMES = re.compile(
     r"(true|hidden|decoded)?(state|target|category|regime|activity|.*(label|class|truth))"

@@ -5,9 +5,9 @@ from typing import Any, Self
 
 import msgspec
 
-from hmm_tui.core.emissions.base import Emission
-from hmm_tui.core.emissions.categorical import Categorical
-from hmm_tui.core.record import Provenance, Record
+from hmm_tui.hmm.emissions.base import Emission
+from hmm_tui.hmm.emissions.categorical import Categorical
+from hmm_tui.support.record import Provenance, Record
 
 
 @dataclass(frozen=True)

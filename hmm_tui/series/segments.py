@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmm_tui.core.arrays import Floats, Ints
+from hmm_tui.support.arrays import Floats, Ints
 
 
 class Segments(NamedTuple):

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmm_tui.core.arrays import Ints
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.quoting import quoted
+from hmm_tui.formats.tables.table import MISSING, Codes, Column, ColumnKind, Table, name_key
 from hmm_tui.series.symbols import recoded
-from hmm_tui.series.table import MISSING, Codes, Column, ColumnKind, Table, name_key
+from hmm_tui.support.arrays import Ints
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.quoting import quoted
 
 # Not repetitions, laps or cycles: those number the parts of one recording.
 _SEQUENCE_NAMES = re.compile(

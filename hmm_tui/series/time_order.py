@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from hmm_tui.core.arrays import Ints
-from hmm_tui.series.table import Column, ColumnKind, name_key
+from hmm_tui.formats.tables.table import Column, ColumnKind, name_key
+from hmm_tui.support.arrays import Ints
 
 _ROWS_JUDGED = 12
 # Other numbers may fall as time goes on: years before the present, or seconds left.

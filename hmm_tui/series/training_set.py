@@ -6,17 +6,18 @@ from typing import Self
 
 import numpy as np
 
-from hmm_tui.core.arrays import Ints
-from hmm_tui.core.batch import Frames
-from hmm_tui.core.emissions.base import gaps_in
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.limits import MAX_SYMBOLS
-from hmm_tui.core.quoting import listed, quoted
+from hmm_tui.formats.tables.table import MISSING, Codes, ColumnKind, Table
+from hmm_tui.hmm.emissions.base import gaps_in
+from hmm_tui.hmm.sequences import Frames
 from hmm_tui.series.recording import Recording, recording_of
 from hmm_tui.series.roles import Roles, are_codes, refuse_ids
 from hmm_tui.series.schema import Schema
-from hmm_tui.series.symbols import alphabet_of, distinct
-from hmm_tui.series.table import MISSING, Codes, ColumnKind, Table
+from hmm_tui.series.symbols import alphabet_of
+from hmm_tui.support.arrays import Ints
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.labels import distinct
+from hmm_tui.support.limits import MAX_SYMBOLS
+from hmm_tui.support.quoting import listed, quoted
 
 _ROWS_JUDGED = 20
 

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple, Self
 
 import msgspec
 
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.phrasing import counted
-from hmm_tui.core.progress import Progress, silently
-from hmm_tui.core.record import Provenance, Record
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.phrasing import counted
+from hmm_tui.support.progress import Progress, silently
+from hmm_tui.support.record import Provenance, Record
 from hmm_tui.text.contractions import Contraction
 from hmm_tui.text.conventions import Conventions, learn_conventions
 from hmm_tui.text.segmenter.hmm import Segmenter

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from hmm_tui.core.limits import MAX_SENTENCE_TOKENS
+from hmm_tui.support.limits import MAX_SENTENCE_TOKENS
 from hmm_tui.text.abbreviations import TRAILING
 from hmm_tui.text.contractions import Part
 from hmm_tui.text.tokenizer import is_smiley

@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, chain, count, islice, pairwise
 from typing import NamedTuple
 
-from hmm_tui.core import inference
-from hmm_tui.core.arrays import in_batches
-from hmm_tui.core.reading import Reading
+from hmm_tui.analysis.scored_input import ScoredInput
+from hmm_tui.lattice import inference
+from hmm_tui.support.arrays import in_batches
 from hmm_tui.text.contractions import expanded
 from hmm_tui.text.conventions import Conventions
 from hmm_tui.text.listed_words import ListedWords
 from hmm_tui.text.segmenter.hmm import Segmenter
-from hmm_tui.text.segmenter.reading import SyllableReading
+from hmm_tui.text.segmenter.scored_syllables import ScoredSyllables
 from hmm_tui.text.sentences import Word, sentences_of, words_in
 from hmm_tui.text.tokenizer import Tokenizer, classes_of
 from hmm_tui.text.unspaced import is_spaced
@@ -28,7 +28,7 @@ Joins = Mapping[int, bool]
 
 class Segmentation(NamedTuple):
     syllables: list[Word]
-    reading: Reading
+    reading: ScoredInput
 
 
 class Splitter:
@@ -89,7 +89,7 @@ class Splitter:
         for syllables in self._syllables(text, True, joins):
             tokens = [syllable.text for syllable in syllables]
             forced = self._forced(syllables, [tokens], True, joins)
-            found.append(Segmentation(syllables, SyllableReading(self._segmenter, tokens, forced)))
+            found.append(Segmentation(syllables, ScoredSyllables(self._segmenter, tokens, forced)))
         return found
 
     def _knows_syllable(self, token: str) -> bool:

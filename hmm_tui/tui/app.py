@@ -14,20 +14,21 @@ from textual.binding import Binding, BindingType
 from textual.notifications import Notification
 from textual.widget import Widget
 
-from hmm_tui.core.errors import InputError
-from hmm_tui.formats import settings, store
+from hmm_tui.formats import settings
 from hmm_tui.formats.folders import sample_path
-from hmm_tui.formats.model_file import SUFFIXES, Model
+from hmm_tui.jobs import store
+from hmm_tui.jobs.model_file import SUFFIXES, Model
+from hmm_tui.support.errors import InputError
 from hmm_tui.tui import themes
 from hmm_tui.tui.page import Page
 from hmm_tui.tui.pages import TABS, page_for
 from hmm_tui.tui.problems import problem_text
 from hmm_tui.tui.screen import MainScreen
+from hmm_tui.tui.session.examples import ACTIVITY, Example
+from hmm_tui.tui.session.session import Session
 from hmm_tui.tui.widgets.bars import KeyBar, TabBar
 from hmm_tui.tui.widgets.painting import Down
 from hmm_tui.views.printable import printable
-from hmm_tui.workflows.examples import ACTIVITY, Example
-from hmm_tui.workflows.session import Session
 
 _SECONDS_TO_READ = 5
 _SECONDS_TO_NOTICE = 2

@@ -11,8 +11,8 @@ from hmm_tui.analysis.walk import Walk
 from hmm_tui.formats.atomic import atomic_write
 from hmm_tui.tui.dialogs.files import SaveFile
 from hmm_tui.tui.page import Command, Page
+from hmm_tui.tui.session.labelled_text import labelled_text
 from hmm_tui.views import export
-from hmm_tui.workflows.labelled_text import labelled_text
 
 if TYPE_CHECKING:
     from hmm_tui.tui.app import HmmApp

@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from hmm_tui.text.glossary import glossary
+from hmm_tui.analysis.glossary import glossary
 from hmm_tui.text.model import TextModel
 from hmm_tui.tui.dialogs.viewer import Viewer
 from hmm_tui.tui.keys import described_keys

@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.progress import CancelledError, Progress, Step
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.progress import CancelledError, Progress, Step
 from hmm_tui.tui.problems import problem_text
 
 if TYPE_CHECKING:

@@ -10,11 +10,12 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.jit import compiling
-from hmm_tui.formats import settings, store
+from hmm_tui.compute.jit import compiling
+from hmm_tui.formats import settings
+from hmm_tui.jobs import store
+from hmm_tui.support.errors import InputError
 from hmm_tui.tui.app import HmmApp
-from hmm_tui.workflows.session import Session
+from hmm_tui.tui.session.session import Session
 
 # Steps × edges that the interpreted kernels get through in about a second.
 _LARGEST_INTERPRETED_WORK = 1_500_000
@@ -61,7 +62,7 @@ def _after_start(app: HmmApp, note: str) -> None:
 
 
 def _warm_up(app: HmmApp) -> None:
-    from hmm_tui.workflows.warm_up import warm_up
+    from hmm_tui.tui.warm_up import warm_up
 
     def ready() -> None:
         gc.freeze()

@@ -4,15 +4,15 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hmm_tui.core.errors import InputError
-from hmm_tui.formats import store
-from hmm_tui.formats.model_file import read_model
 from hmm_tui.formats.settings import Typed
+from hmm_tui.jobs import store
+from hmm_tui.jobs.model_file import read_model
+from hmm_tui.support.errors import InputError
 from hmm_tui.tui.dialogs.chooser import Choice, Chooser
 from hmm_tui.tui.help import glossary_for
 from hmm_tui.tui.keys import Key, described_keys
 from hmm_tui.tui.pages import TABS
-from hmm_tui.workflows.examples import EXAMPLES
+from hmm_tui.tui.session.examples import EXAMPLES
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable

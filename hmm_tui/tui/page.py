@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar, cast
 
-from hmm_tui.core.progress import Progress
+from hmm_tui.support.progress import Progress
 from hmm_tui.tui.job import Job
+from hmm_tui.tui.session.session import Session
 from hmm_tui.tui.widgets.painting import Down
-from hmm_tui.workflows.session import Session
 
 if TYPE_CHECKING:
     from hmm_tui.tui.app import HmmApp

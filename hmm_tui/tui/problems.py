@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.quoting import quoted
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.quoting import quoted
 
 # Messages that the commands share give the option for a setting in brackets.
 _OPTION = re.compile(r" \(--[a-z][^()]*\)")

@@ -33,8 +33,8 @@ class Placed(NamedTuple):
 
 
 def token_row(decoding: Decoding, position: int) -> list[Segment]:
-    token = shortened(printable(decoding.reading.token(position)), _WIDEST_CELL)
-    return [Segment(token, _UNDERLINED if decoding.reading.is_unknown(position) else None)]
+    token = shortened(printable(decoding.scored.token(position)), _WIDEST_CELL)
+    return [Segment(token, _UNDERLINED if decoding.scored.is_unknown(position) else None)]
 
 
 def label_row(label: str, labels: Sequence[str], marks: str = "") -> list[Segment]:
@@ -45,7 +45,7 @@ def marks_of(decoding: Decoding, position: int) -> str:
     return (
         PINNED * (position in decoding.pins)
         + DOUBTFUL * decoding.is_doubtful(position)
-        + UNKNOWN * decoding.reading.is_unknown(position)
+        + UNKNOWN * decoding.scored.is_unknown(position)
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from rich.cells import cell_len
 from rich.text import Text
 
-from hmm_tui.core.arrays import Floats
+from hmm_tui.support.arrays import Floats
 
 DOTS_ACROSS, _DOTS_DOWN = 2, 4
 _BLANK_BRAILLE = 0x2800

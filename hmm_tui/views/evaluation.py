@@ -7,9 +7,9 @@ from rich.text import Text
 
 from hmm_tui.analysis.difference import Difference
 from hmm_tui.analysis.evaluation import Evaluation, HitRate
+from hmm_tui.analysis.scored_input import DOUBTFUL_BELOW
 from hmm_tui.analysis.spans import SpanScores
-from hmm_tui.core.phrasing import counted
-from hmm_tui.core.reading import DOUBTFUL_BELOW
+from hmm_tui.support.phrasing import counted
 from hmm_tui.views.colours import chip
 from hmm_tui.views.printable import printable
 

@@ -9,12 +9,12 @@ from rich.table import Table
 from rich.text import Text
 
 from hmm_tui.analysis.explanation import Explanation, Term
-from hmm_tui.analysis.reason import reason
-from hmm_tui.core.arrays import Ints
-from hmm_tui.core.phrasing import counted, percent, probability, times
-from hmm_tui.core.reading import Evidence
+from hmm_tui.analysis.scored_input import Evidence
+from hmm_tui.support.arrays import Ints
+from hmm_tui.support.phrasing import counted, percent, probability, times
 from hmm_tui.views.colours import chip
 from hmm_tui.views.printable import printable
+from hmm_tui.views.reason import reason
 
 _EIGHTHS = " ▏▎▍▌▋▊▉█"
 _MOST_TERMS = 12
@@ -24,7 +24,7 @@ _MOST_RUNS = 40  # more than a line holds
 
 
 def question(explanation: Explanation) -> str:
-    names = explanation.reading.labels
+    names = explanation.scored.labels
     rival = "" if explanation.rival_label is None else f", not {names[explanation.rival_label]}"
     return printable(f"Why {names[explanation.label]}{rival}?")
 
@@ -36,7 +36,7 @@ def verdict(explanation: Explanation) -> str:
 
 def term_title(explanation: Explanation, term: Term) -> str:
     """What a term scores, such as "emits học" or "from N"."""
-    reading, position = explanation.reading, term.position
+    reading, position = explanation.scored, term.position
     if term.kind == "start" or explanation.rival is None:
         return term.kind
     token = reading.token(position)
@@ -99,7 +99,7 @@ def runs(labels: Sequence[str], way: Ints) -> Text:
 
 def paths_table(explanation: Explanation) -> Table:
     """The stretch in which the paths differ, and a position on either side."""
-    reading, changed, at = explanation.reading, explanation.changed, explanation.position
+    reading, changed, at = explanation.scored, explanation.changed, explanation.position
     low, high = (int(changed[0]), int(changed[-1])) if len(changed) else (at, at)
     first = max(0, low - 1, min(at - _MOST_POSITIONS // 2, high + 2 - _MOST_POSITIONS))
     positions = range(first, min(len(reading), high + 2, first + _MOST_POSITIONS))
@@ -149,13 +149,13 @@ def evidence_lines(evidence: Iterable[Evidence], *, with_facts: bool = True) -> 
 
 
 def whole_explanation(explanation: Explanation, *, with_facts: bool = False) -> RenderableType:
-    reading, position = explanation.reading, explanation.position
+    reading, position = explanation.scored, explanation.position
     heading = Text.assemble(
         printable(f"{reading.token_noun.capitalize()} {position + 1}, "),
         (printable(reading.token(position)), "bold"),
         ": ",
         _label(explanation, explanation.path, position),
-        f", with confidence {percent(explanation.chances[explanation.label])}",
+        f", with confidence {percent(explanation.posteriors[explanation.label])}",
         " (unknown to the model)" * (reading.is_unknown(position) and reading.token_noun == "word"),
     )
     words = Text.assemble((question(explanation), "bold"), " ", printable(reason(explanation)))
@@ -171,4 +171,4 @@ def whole_explanation(explanation: Explanation, *, with_facts: bool = False) -> 
 
 
 def _label(explanation: Explanation, way: Ints, position: int) -> Text:
-    return chip(explanation.name(way, position), explanation.reading.labels)
+    return chip(explanation.name(way, position), explanation.scored.labels)

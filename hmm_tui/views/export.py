@@ -13,11 +13,10 @@ from rich.text import Text
 from hmm_tui.analysis.candidates import candidates
 from hmm_tui.analysis.decoding import Decoding
 from hmm_tui.analysis.explanation import Explanation
-from hmm_tui.analysis.reason import reason
 from hmm_tui.analysis.trellis_steps import TrellisTable
 from hmm_tui.analysis.walk import Walk
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.phrasing import percent, probability
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.phrasing import percent, probability
 from hmm_tui.views.explanation import (
     leading_terms,
     question,
@@ -26,6 +25,7 @@ from hmm_tui.views.explanation import (
     whole_explanation,
 )
 from hmm_tui.views.printable import printable
+from hmm_tui.views.reason import reason
 from hmm_tui.views.trellis import MEANING, figure
 from hmm_tui.views.trellis_grid import HEADING_LINES, Grid, Inks
 
@@ -39,7 +39,7 @@ _INKS = Inks(_SHADES, Style(color="#8f5400", bold=True), Style(bgcolor="#ffd166"
 
 
 def explanation_markdown(decoding: Decoding, explanation: Explanation, model_name: str) -> str:
-    reading, position, rival = explanation.reading, explanation.position, explanation.rival
+    reading, position, rival = explanation.scored, explanation.position, explanation.rival
     near = range(max(position - _NEARBY, 0), min(position + _NEARBY, len(reading)))
     ways = {"path": explanation.path} | ({} if rival is None else {"rival": rival})
     paths = [[title, *(explanation.name(way, at) for at in near)] for title, way in ways.items()]
@@ -95,7 +95,7 @@ def trellis_markdown(table: TrellisTable, *, in_logs: bool) -> str:
 
     positions = range(len(decoding))
     rows = [[_escaped(labels[row]), *(cell(at, row) for at in positions)] for row in table.rows]
-    heading = ["", *(_escaped(decoding.reading.token(at)) for at in positions)]
+    heading = ["", *(_escaped(decoding.scored.token(at)) for at in positions)]
     return (
         f"# The {table.values} trellis\n\n"
         f"Each cell is {'the log of ' * in_logs}{MEANING[table.values]}. The best path is in bold; "

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from rich.cells import cell_len, set_cell_size
 
-from hmm_tui.core.arrays import Floats, Ints
+from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.views.columns import shortened
 from hmm_tui.views.printable import printable
 

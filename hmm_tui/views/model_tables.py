@@ -8,20 +8,19 @@ import numpy as np
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from hmm_tui.core.arrays import Floats
-from hmm_tui.core.emissions.categorical import Categorical
-from hmm_tui.core.emissions.gaussian import Gaussian
-from hmm_tui.core.emissions.mixture import GaussianMixture
-from hmm_tui.core.emissions.numeric import NumericEmission
-from hmm_tui.core.phrasing import probability
-from hmm_tui.formats.model_file import Model
+from hmm_tui.hmm.emissions.categorical import Categorical
+from hmm_tui.hmm.emissions.gaussian import Gaussian
+from hmm_tui.hmm.emissions.mixture import GaussianMixture
+from hmm_tui.hmm.emissions.numeric import NumericEmission
+from hmm_tui.jobs.model_file import Model
 from hmm_tui.series.classes import ClassModel
 from hmm_tui.series.model import SeriesModel
-from hmm_tui.series.reading import figure
+from hmm_tui.support.arrays import Floats
+from hmm_tui.support.phrasing import figure, probability
 from hmm_tui.text.model import TextModel
 from hmm_tui.views.colours import chip
+from hmm_tui.views.figure_table import Cell, WideGrid, grid, safe
 from hmm_tui.views.printable import printable
-from hmm_tui.views.series_grid import Cell, WideGrid, grid, safe
 
 _MOST_COLUMNS = 60  # beyond it, a row gives only its largest entries
 _LARGEST_SHOWN = 8

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from hmm_tui.analysis.candidates import Candidate
 from hmm_tui.analysis.decoding import Decoding
-from hmm_tui.core.phrasing import percent, probability
+from hmm_tui.support.phrasing import percent, probability
 from hmm_tui.views.colours import chip_style, colour_of
 from hmm_tui.views.columns import shortened
 from hmm_tui.views.explanation import blocks
@@ -20,7 +20,7 @@ _SHORTEST_NAME = 3
 class ScoreTable:
     def __init__(self, decoding: Decoding, position: int, candidates: Sequence[Candidate]) -> None:
         self._decoding, self._position, self._candidates = decoding, position, candidates
-        self._reading = reading = decoding.reading
+        self._reading = reading = decoding.scored
         self.longest_name = max(map(cell_len, (*reading.labels, reading.label_noun)))
         self._figures = [_figures(candidate) for candidate in candidates]
         self._needed = [1 + max(5, *map(len, each)) for each in zip(*self._figures, strict=True)]

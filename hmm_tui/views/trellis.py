@@ -10,8 +10,8 @@ from rich.text import Text
 from hmm_tui.analysis.decoding import Decoding
 from hmm_tui.analysis.trellis_steps import Arithmetic, Values
 from hmm_tui.analysis.walk import Walk
-from hmm_tui.core.k_best import ScoredPath
-from hmm_tui.core.phrasing import percent, probability
+from hmm_tui.lattice.k_best import ScoredPath
+from hmm_tui.support.phrasing import percent, probability
 from hmm_tui.views.colours import chip
 from hmm_tui.views.columns import fitted, hanging
 from hmm_tui.views.printable import printable
@@ -35,7 +35,7 @@ def step_title(walk: Walk) -> str:
     table = walk.table
     if walk.phase == "ending":
         return "The best ending" if table.values is Values.VITERBI else "The likelihood"
-    reading = table.decoding.reading
+    reading = table.decoding.scored
     place = f"{reading.token_noun} {walk.position + 1}, {reading.token(walk.position)}"
     return f"{'Tracing back: ' * (walk.phase == 'tracing')}{table.labels[walk.label]} at {place}"
 
@@ -92,7 +92,7 @@ def _caption(walk: Walk, sums: Arithmetic, in_logs: bool) -> str:
 
 def path_row(decoding: Decoding, path: ScoredPath, rank: int, width: int) -> Text:
     """Labels that differ from the best path's are in colour. A long path shows only those."""
-    labels = decoding.reading.labels
+    labels = decoding.scored.labels
     share = percent(min(math.exp(path.log_probability - decoding.trellis.log_likelihood), 1))
     row = Text(f"{rank:>3} {path.log_probability:>11.6f} {share:>6}  ")
     way, best = (path.states % len(labels))[:width].tolist(), decoding.labels[:width].tolist()
@@ -110,7 +110,7 @@ def path_row(decoding: Decoding, path: ScoredPath, rank: int, width: int) -> Tex
 
 
 def _departures(decoding: Decoding, path: ScoredPath) -> Iterator[Text]:
-    reading = decoding.reading
+    reading = decoding.scored
     way = path.states % len(reading.labels)
     differing = (way != decoding.labels).nonzero()[0].tolist()
     for _, stretch in groupby(enumerate(differing), lambda at: (at[1] - at[0], way[at[1]])):

@@ -10,7 +10,7 @@ from rich.style import Style
 
 from hmm_tui.analysis.trellis_steps import Values
 from hmm_tui.analysis.walk import Walk
-from hmm_tui.core.arrays import Ints
+from hmm_tui.support.arrays import Ints
 from hmm_tui.views.bands import BOLD, DIM, PINNED
 from hmm_tui.views.colours import chip_style
 from hmm_tui.views.columns import shortened
@@ -38,7 +38,7 @@ class Grid:
     ) -> None:
         self._walk, self._table, self._path, self._inks = walk, walk.table, path, inks
         self._in_logs = in_logs
-        self._reading = walk.table.decoding.reading
+        self._reading = walk.table.decoding.scored
         longest = max(map(cell_len, self._table.labels))
         self._names = min(longest, _WIDEST_NAME)
         is_viterbi = self._table.values is Values.VITERBI

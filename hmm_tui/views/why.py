@@ -11,15 +11,15 @@ from rich.text import Text
 from hmm_tui.analysis.candidates import candidates, evidence_for
 from hmm_tui.analysis.decoding import Decoding
 from hmm_tui.analysis.explanation import Explanation
-from hmm_tui.analysis.reason import reason
-from hmm_tui.core.arrays import Ints
-from hmm_tui.core.phrasing import probability
-from hmm_tui.core.reading import Evidence
-from hmm_tui.text.glossary import glossary
+from hmm_tui.analysis.glossary import glossary
+from hmm_tui.analysis.scored_input import Evidence
+from hmm_tui.support.arrays import Ints
+from hmm_tui.support.phrasing import probability
 from hmm_tui.views.colours import chip
 from hmm_tui.views.columns import fitted, hanging
 from hmm_tui.views.explanation import bar, leading_terms, question, runs, term_title, verdict
 from hmm_tui.views.printable import printable
+from hmm_tui.views.reason import reason
 
 _ROOMY = 50
 _LONGEST_BAR = 24
@@ -28,8 +28,8 @@ _MOST_FRAMES_SHOWN_WHOLE = 1_000
 
 def why_title(explanation: Explanation, width: int) -> str:
     """With the tags' meanings, if they are known and fit."""
-    labels, rival = explanation.reading.labels, explanation.rival_label
-    meanings = glossary(labels) if explanation.reading.token_noun == "word" else {}
+    labels, rival = explanation.scored.labels, explanation.rival_label
+    meanings = glossary(labels) if explanation.scored.token_noun == "word" else {}
     if meanings and rival is not None:
         names = (labels[explanation.label], labels[rival])
         spelt_out = (
@@ -52,7 +52,7 @@ def why_lines(explanation: Explanation, width: int, height: int) -> list[Text]:
         list(_terms(explanation, width)),
     )
     spare = height - len(words) - len(paths) - len(terms)
-    if spare < 0 and len(explanation.changed) == 1 and explanation.reading.token_noun != "frame":
+    if spare < 0 and len(explanation.changed) == 1 and explanation.scored.token_noun != "frame":
         paths = paths[-2:]
     return [*words, *[Text()] * (spare > 0), *paths, *[Text()] * (spare > 1), *terms]
 
@@ -61,7 +61,7 @@ def evidence_behind(
     decoding: Decoding, explanation: Explanation, width: int, *, with_facts: bool
 ) -> Iterator[Text]:
     """The counts behind the scores of the label and of its rival."""
-    labels, position = decoding.reading.labels, explanation.position
+    labels, position = decoding.scored.labels, explanation.position
     for candidate in candidates(decoding, position):
         if candidate.label not in (explanation.label, explanation.rival_label):
             continue
@@ -80,7 +80,7 @@ def bulleted(evidence: Evidence, width: int, *, with_facts: bool) -> Iterator[Te
 
 
 def _paths(explanation: Explanation, rival: Ints, width: int) -> Iterator[Text]:
-    reading, ways = explanation.reading, {"path  ": explanation.path, "rival ": rival}
+    reading, ways = explanation.scored, {"path  ": explanation.path, "rival ": rival}
     if reading.token_noun == "frame":
         yield from _runs(explanation, ways, width)
         return
@@ -98,7 +98,7 @@ def _paths(explanation: Explanation, rival: Ints, width: int) -> Iterator[Text]:
 
 def _runs(explanation: Explanation, ways: dict[str, Ints], width: int) -> list[Text]:
     """The whole paths if they fit, or else the frames in which they differ and one on each side."""
-    reading, changed = explanation.reading, explanation.changed
+    reading, changed = explanation.scored, explanation.changed
 
     def lines(first: int, stop: int) -> list[Text]:
         return [
@@ -118,7 +118,7 @@ def _runs(explanation: Explanation, ways: dict[str, Ints], width: int) -> list[T
 def _column(explanation: Explanation, position: int) -> int:
     assert explanation.rival is not None
     names = (explanation.name(way, position) for way in (explanation.path, explanation.rival))
-    return 1 + min(max(map(cell_len, (explanation.reading.token(position), *names))), 16)
+    return 1 + min(max(map(cell_len, (explanation.scored.token(position), *names))), 16)
 
 
 def _stretch(explanation: Explanation, width: int) -> range:
@@ -128,7 +128,7 @@ def _stretch(explanation: Explanation, width: int) -> range:
     used = _column(explanation, first)
     for margin in (0, 1):
         low = max(int(changed[0]) - margin, 0)
-        high = min(int(changed[-1]) + margin, len(explanation.reading) - 1)
+        high = min(int(changed[-1]) + margin, len(explanation.scored) - 1)
         while first > low and used + _column(explanation, first - 1) <= width + 1:
             first, used = first - 1, used + _column(explanation, first - 1)
         while last < high and used + _column(explanation, last + 1) <= width + 1:
@@ -157,7 +157,7 @@ def _terms(explanation: Explanation, width: int) -> Iterator[Text]:
     yield Text(f"{'':{titles}}{'path':>{path}}{'rival':>{rival}}{heading:>{ratio}}", "dim")
     for (title, on_path, on_rival, difference), shown in zip(rows, ratios, strict=True):
         figures = f"{on_path:>{path}}{on_rival:>{rival}}{shown:>{ratio}} "
-        if cell_len(title) > titles and explanation.reading.token_noun == "frame":
+        if cell_len(title) > titles and explanation.scored.token_noun == "frame":
             title = title.replace(" frame ", " #")
         yield Text.assemble(fitted(Text(title), titles), figures, bar(difference, largest, bars))
     ending = verdict(explanation).ljust(titles + numbers - len(total) - 1)

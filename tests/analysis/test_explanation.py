@@ -9,13 +9,13 @@ import hmm_tui
 from hmm_tui.analysis.candidates import candidates, evidence_for
 from hmm_tui.analysis.decoding import Decoding
 from hmm_tui.analysis.explanation import explain
-from hmm_tui.analysis.reason import reason
-from hmm_tui.core.inference import viterbi
-from hmm_tui.core.reading import Evidence, Reading
-from tests.core.lattices import every_path, lattices
+from hmm_tui.analysis.scored_input import Evidence, ScoredInput
+from hmm_tui.lattice.inference import viterbi
+from hmm_tui.views.reason import reason
+from tests.lattice.lattices import every_path, lattices
 
 
-class BareReading(Reading):
+class BareReading(ScoredInput):
     def __init__(self, lattice):
         self.lattice, self.labels = lattice, "ABC"[: lattice.labels]
 

@@ -4,7 +4,7 @@ import pytest
 from hmm_tui.analysis.decoding import Decoding
 from hmm_tui.analysis.trellis_steps import TrellisTable, Values
 from hmm_tui.analysis.walk import Walk
-from hmm_tui.formats.corpora.reading import read_corpus
+from hmm_tui.formats.corpora.reader import read_corpus
 from hmm_tui.formats.folders import sample_path
 from hmm_tui.formats.text_source import TextSource
 from hmm_tui.text.taggers import kinds

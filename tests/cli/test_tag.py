@@ -3,7 +3,7 @@ import shutil
 import conllu
 import pytest
 
-from hmm_tui.formats.corpora.reading import read_corpus
+from hmm_tui.formats.corpora.reader import read_corpus
 from hmm_tui.formats.folders import BUNDLED_MODELS, sample_path
 from hmm_tui.formats.text_source import TextSource
 

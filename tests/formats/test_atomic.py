@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from hmm_tui.core.errors import InputError
 from hmm_tui.formats.atomic import AlreadyExistsError, atomic_write
+from hmm_tui.support.errors import InputError
 
 
 @pytest.fixture

@@ -7,15 +7,15 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
-from hmm_tui.core.errors import InputError
 from hmm_tui.formats.corpora.conllu import retag
-from hmm_tui.formats.corpora.reading import read_corpus
+from hmm_tui.formats.corpora.reader import read_corpus
 from hmm_tui.formats.sniff import read_series, sniff
 from hmm_tui.formats.tables.live import follow_series
 from hmm_tui.formats.tables.write_back import with_columns
 from hmm_tui.formats.text_source import TextSource
+from hmm_tui.support.errors import InputError
 from tests.formats.corpora.test_corpora import TREEBANK
-from tests.formats.tables.test_reading import SAVED_AS
+from tests.formats.tables.test_reader import SAVED_AS
 
 CASES = int(os.environ.get("FUZZ_CASES", "600"))
 SEEDS = [

@@ -3,9 +3,9 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from hmm_tui.core.errors import InputError
 from hmm_tui.formats.sniff import read_series
 from hmm_tui.formats.text_source import TextSource
+from hmm_tui.support.errors import InputError
 
 SPEEDS = ["slow", "medium", "fast"]
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hmm_tui.core.errors import InputError
 from hmm_tui.formats import text_source
 from hmm_tui.formats.text_source import TextSource
+from hmm_tui.support.errors import InputError
 
 
 @given(

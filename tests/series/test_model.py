@@ -5,11 +5,11 @@ import pytest
 from scipy.stats import norm
 
 import hmm_tui
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.record import Record
-from hmm_tui.formats import store
+from hmm_tui.jobs import store
 from hmm_tui.series.classes import ClassModel
 from hmm_tui.series.model import SeriesModel
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.record import Record
 
 SPEEDS = "slow slow fast slow slow medium fast fast medium fast"
 

@@ -4,8 +4,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hmm_tui.core.arrays import offsets_of
 from hmm_tui.series.segments import segments_of
+from hmm_tui.support.arrays import offsets_of
 
 
 @given(st.lists(st.lists(st.integers(0, 2), max_size=8), min_size=1, max_size=4))

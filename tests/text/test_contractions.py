@@ -9,8 +9,8 @@ import hmm_tui
 from hmm_tui.formats.corpora.corpus import CorpusFormat
 from hmm_tui.formats.corpora.writing import format_sentence
 from hmm_tui.formats.text_source import TextSource
-from hmm_tui.workflows.evaluating import evaluate
-from hmm_tui.workflows.text_training import train_from_corpora
+from hmm_tui.jobs.evaluation import evaluate
+from hmm_tui.text.frontend.training import train_from_corpora
 
 ROWS = """
     1-2 Au _|1 À ADP|2 le DET|3 port NOUN|4 des DET|5 gens NOUN|6 vont VERB|7-8 du _|7 de ADP

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import hmm_tui
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.record import Record
-from hmm_tui.text.glossary import glossary
+from hmm_tui.analysis.glossary import glossary
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.record import Record
 from hmm_tui.text.model import TextModel
 
 VI = hmm_tui.load("vi")

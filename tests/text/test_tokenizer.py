@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hmm_tui
-from hmm_tui.core.limits import MAX_SENTENCE_TOKENS
+from hmm_tui.support.limits import MAX_SENTENCE_TOKENS
 from hmm_tui.text.model import TextModel
 
 VI, EN = hmm_tui.load("vi"), hmm_tui.load("en")

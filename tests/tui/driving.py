@@ -7,9 +7,9 @@ from contextlib import asynccontextmanager
 
 from textual import events
 
-from hmm_tui.formats import store
+from hmm_tui.jobs import store
 from hmm_tui.tui.app import HmmApp
-from hmm_tui.workflows.session import Session
+from hmm_tui.tui.session.session import Session
 
 
 def in_event_loop(test):

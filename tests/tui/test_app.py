@@ -3,12 +3,12 @@ from pathlib import Path
 
 import pytest
 
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.progress import CancelledError, Step
 from hmm_tui.formats import settings
 from hmm_tui.formats.folders import sample_path
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.progress import CancelledError, Step
 from hmm_tui.tui.pages import TABS
-from hmm_tui.workflows.examples import EXAMPLES
+from hmm_tui.tui.session.examples import EXAMPLES
 from tests.tui import monkey
 from tests.tui.driving import in_event_loop, new_app, running
 

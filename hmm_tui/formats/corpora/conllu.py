@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
-from hmm_tui.core.arrays import in_batches
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.quoting import quoted
 from hmm_tui.formats.corpora.corpus import MOST_SHARED_PAIRS, Entry, plain_tag
 from hmm_tui.formats.text_source import TextSource
+from hmm_tui.support.arrays import in_batches
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.quoting import quoted
 from hmm_tui.text.contractions import Contraction
 
 FIELDS = 10

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import msgspec
 
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.phrasing import counted
 from hmm_tui.formats.corpora.corpus import MOST_SHARED_PAIRS, Entry, plain_tag
 from hmm_tui.formats.text_source import TextSource
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.phrasing import counted
 
 
 class _Object(msgspec.Struct):

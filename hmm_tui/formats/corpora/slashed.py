@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.quoting import quoted
 from hmm_tui.formats.corpora.corpus import MOST_SHARED_PAIRS, Entry, plain_tag
 from hmm_tui.formats.text_source import TextSource
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.quoting import quoted
 
 _STARTS_WITH_A_TOKEN = re.compile(r"\S*(/|\t\S)")
 _GLUED = re.compile(r"/([^\W\d_]+)[.,;:!?…)”]+(?:/[^/]+)?$")

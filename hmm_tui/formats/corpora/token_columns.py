@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.quoting import quoted
 from hmm_tui.formats.corpora.corpus import MOST_SHARED_PAIRS, Entry, WordsAndTags, plain_tag
 from hmm_tui.formats.tables.cells import from_spreadsheet_text
 from hmm_tui.formats.text_source import TextSource
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.quoting import quoted
 from hmm_tui.text.sentences import sentence_ends
 
 _QUOTED = re.compile(r'"(?! *"$)((?:[^"]|"")+)"')

@@ -3,11 +3,11 @@
 import json
 from collections.abc import Sequence
 
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.quoting import quoted
 from hmm_tui.formats.corpora.conllu import FIELDS, UNSPECIFIED, tag_field
 from hmm_tui.formats.corpora.corpus import CorpusFormat, spaced
 from hmm_tui.formats.tables.cells import as_spreadsheet_text
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.quoting import quoted
 from hmm_tui.text.contractions import Part
 
 

@@ -11,9 +11,6 @@ from itertools import accumulate, count, islice
 
 import numpy as np
 
-from hmm_tui.core.arrays import Floats
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.quoting import quoted
 from hmm_tui.formats.tables import kinds
 from hmm_tui.formats.tables.cells import (
     BETWEEN_CELLS,
@@ -33,7 +30,10 @@ from hmm_tui.formats.tables.numbers import (
     proven_decimal_mark,
 )
 from hmm_tui.formats.tables.splitting import ONE_COLUMN
-from hmm_tui.series.table import MISSING, Codes, Column, ColumnKind, Origin
+from hmm_tui.formats.tables.table import MISSING, Codes, Column, ColumnKind, Origin
+from hmm_tui.support.arrays import Floats
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.quoting import quoted
 
 _SAMPLE_PIECES = 4
 _SAMPLE_CELLS = 40

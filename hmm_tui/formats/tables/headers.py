@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hmm_tui.formats.tables.cells import NO_SYMBOL, UNIT, is_time, is_value, is_word, numeral
 from hmm_tui.formats.tables.splitting import Row
-from hmm_tui.series.table import name_key
+from hmm_tui.formats.tables.table import name_key
 
 _BRACKETS_OR_RULE = re.compile(r"[(\[].*[)\]]|:?[-=–—]+:?")
 _UNIT = re.compile(

@@ -5,8 +5,8 @@ import unicodedata
 
 import numpy as np
 
-from hmm_tui.core.arrays import Floats
-from hmm_tui.series.table import MISSING, Codes, ColumnKind
+from hmm_tui.formats.tables.table import MISSING, Codes, ColumnKind
+from hmm_tui.support.arrays import Floats
 
 # These names settle it. Those below them could name a reading, so the values must agree.
 _TIME_NAMES = re.compile(

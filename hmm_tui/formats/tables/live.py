@@ -7,10 +7,10 @@ from hmm_tui.formats.symbols import cells_of, is_remark, read_symbols
 from hmm_tui.formats.tables.cells import BETWEEN_CELLS, is_word
 from hmm_tui.formats.tables.columns import Notation
 from hmm_tui.formats.tables.layout import Layout, find_layout
-from hmm_tui.formats.tables.reading import table_of
+from hmm_tui.formats.tables.reader import table_of
 from hmm_tui.formats.tables.rows import RowReader
+from hmm_tui.formats.tables.table import Table
 from hmm_tui.formats.text_source import TextSource, split_lines
-from hmm_tui.series.table import Table
 
 _MOST_LINES_ABOVE_DATA = 100
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 import msgspec
 import numpy as np
 
-from hmm_tui.core.arrays import Floats
 from hmm_tui.formats.tables.cells import BETWEEN_CELLS, is_missing, is_number, numeral
+from hmm_tui.support.arrays import Floats
 
 OTHER_MARK = {".": ",", ",": "."}
 

@@ -7,10 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmm_tui.core.arrays import Ints
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.phrasing import counted
-from hmm_tui.core.quoting import quoted
 from hmm_tui.formats.tables.cells import BETWEEN_CELLS, is_note, is_summary, is_word
 from hmm_tui.formats.tables.layout import Layout
 from hmm_tui.formats.tables.splitting import (
@@ -24,6 +20,10 @@ from hmm_tui.formats.tables.splitting import (
     without_needless_quotes,
 )
 from hmm_tui.formats.text_source import split_lines
+from hmm_tui.support.arrays import Ints
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.phrasing import counted
+from hmm_tui.support.quoting import quoted
 
 
 class Batch(NamedTuple):

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hmm_tui.core.errors import InputError
 from hmm_tui.formats.tables.cells import BETWEEN_CELLS, SPREADSHEET_ERRORS
+from hmm_tui.support.errors import InputError
 
 ONE_COLUMN = ""
 SPACES = " "

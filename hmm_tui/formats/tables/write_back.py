@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from hmm_tui.core.arrays import Ints
-from hmm_tui.formats.tables.reading import Original, Sheet
+from hmm_tui.formats.tables.reader import Original, Sheet
 from hmm_tui.formats.tables.splitting import ONE_COLUMN
+from hmm_tui.formats.tables.table import Codes, Table, name_key
 from hmm_tui.formats.tables.writing import DECIMALS, Cells, Style, Values, csv_text, rows_of
 from hmm_tui.formats.text_source import split_lines
-from hmm_tui.series.table import Codes, Table, name_key
+from hmm_tui.support.arrays import Ints
 
 
 def with_columns(table: Table, added: Mapping[str, Values]) -> Iterator[str]:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from hmm_tui.core.arrays import Floats, Ints
 from hmm_tui.formats.tables.cells import as_spreadsheet_text
-from hmm_tui.series.table import Codes
+from hmm_tui.formats.tables.table import Codes
+from hmm_tui.support.arrays import Floats, Ints
 
 Values = Codes | Floats | Ints
 

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hmm_tui.core.arrays import Floats, Ints
-from hmm_tui.core.jit import Kernel, helper
+from hmm_tui.compute.jit import Kernel, helper
+from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.text.segmenter.lexicon import APART, JOINED, ROLES, SyllableLexicon
 from hmm_tui.text.segmenter.surroundings import (
     ENDS_TRIPLE,

@@ -13,10 +13,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from hmm_tui.core.arrays import Floats, Ints
-from hmm_tui.core.jit import Kernel
-from hmm_tui.core.lattice import Edges, EdgeTable, Lattice
-from hmm_tui.core.record import Record
+from hmm_tui.compute.jit import Kernel
+from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
+from hmm_tui.support.arrays import Floats, Ints
+from hmm_tui.support.record import Record
 from hmm_tui.text.segmenter.cues import WEIGHTS, odds_of_joins
 from hmm_tui.text.segmenter.lexicon import RARE_TAG, ROLES, SyllableLexicon
 from hmm_tui.text.segmenter.surroundings import IS_OPEN, surroundings

@@ -4,9 +4,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from hmm_tui.core.arrays import Bools, Floats, Ints
-from hmm_tui.core.kernels.lookup import Index
-from hmm_tui.core.record import Record
+from hmm_tui.compute.lookup import Index
+from hmm_tui.support.arrays import Bools, Floats, Ints
+from hmm_tui.support.record import Record
 
 # A syllable's role is its usual tag as a word of its own, if that is one of the commonest.
 NEVER_ALONE, RARE_TAG = 0, 1

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from hmm_tui.core.arrays import Ints
-from hmm_tui.core.jit import Kernel, helper
-from hmm_tui.core.kernels.lookup import ABSENT, Index, place_in
+from hmm_tui.compute.jit import Kernel, helper
+from hmm_tui.compute.lookup import ABSENT, Index, place_in
+from hmm_tui.support.arrays import Ints
 from hmm_tui.text.segmenter.lexicon import SyllableLexicon
 from hmm_tui.text.segmenter.syllables import (
     CAPITALISED,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmm_tui.core.arrays import Ints, offsets_of
+from hmm_tui.support.arrays import Ints, offsets_of
 from hmm_tui.text.memo import Memo
 from hmm_tui.text.spelling import canonical
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hmm_tui.core.arrays import Bools, Floats
-from hmm_tui.core.progress import Progress, Step
+from hmm_tui.support.arrays import Bools, Floats
+from hmm_tui.support.progress import Progress, Step
 from hmm_tui.text.segmenter.cues import WEIGHTS, cues_at
 from hmm_tui.text.segmenter.hmm import Segmenter
 from hmm_tui.text.segmenter.lexicon import RARE_TAG, ROLES, SyllableLexicon

@@ -1,7 +1,7 @@
 """Add-one smoothing, which the textbook tagger uses throughout and the others for the first tag."""
 
-from hmm_tui.core.arrays import Floats
-from hmm_tui.core.reading import Evidence, Fact
+from hmm_tui.analysis.scored_input import Evidence, Fact
+from hmm_tui.support.arrays import Floats
 from hmm_tui.text.taggers.wording import amount, followed
 
 

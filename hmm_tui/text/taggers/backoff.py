@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmm_tui.core.arrays import Floats, Ints, RowIndices
+from hmm_tui.support.arrays import Floats, Ints, RowIndices
 from hmm_tui.text.taggers.tally import Tally
 
 

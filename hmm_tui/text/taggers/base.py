@@ -8,14 +8,14 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from hmm_tui.core import inference
-from hmm_tui.core.arrays import Floats, Ints, in_batches, offsets_of
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.lattice import Lattice
-from hmm_tui.core.progress import Progress, Step, silently
-from hmm_tui.core.quoting import listed, quoted
-from hmm_tui.core.reading import Evidence, Reading
-from hmm_tui.core.record import Record
+from hmm_tui.analysis.scored_input import Evidence, ScoredInput
+from hmm_tui.lattice import inference
+from hmm_tui.lattice.dense import Lattice
+from hmm_tui.support.arrays import Floats, Ints, in_batches, offsets_of
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.progress import Progress, Step, silently
+from hmm_tui.support.quoting import listed, quoted
+from hmm_tui.support.record import Record
 from hmm_tui.text.spelling import canonical
 from hmm_tui.text.taggers.vocabulary import (
     UNKNOWN,
@@ -88,7 +88,7 @@ class Tagger(ABC):
     def _lattice(self, words: list[str], offsets: Ints) -> Lattice: ...
 
     @abstractmethod
-    def _reading(self, words: Sequence[str]) -> "SentenceReading": ...
+    def _reading(self, words: Sequence[str]) -> "ScoredSentence": ...
 
     @abstractmethod
     def _tag_chances(self, word: str) -> Floats:
@@ -141,7 +141,7 @@ class Tagger(ABC):
         """The sentences in order, in batches of a bounded size."""
         return map(self.lattice, in_batches(sentences, len, _CELLS_PER_BATCH // self.states))
 
-    def reading(self, words: Sequence[str]) -> Reading:
+    def reading(self, words: Sequence[str]) -> ScoredInput:
         return self._reading(words)
 
     def knows(self, word: str) -> bool:
@@ -231,7 +231,7 @@ class Tagger(ABC):
         return names
 
 
-class SentenceReading(Reading):
+class ScoredSentence(ScoredInput):
     """The part of a reading that is the same for every kind of tagger."""
 
     def __init__(self, tagger: Tagger, words: Sequence[str]) -> None:

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmm_tui.core import inference
-from hmm_tui.core.arrays import Floats, Ints
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.learning.baum_welch import Report, reproducibly
-from hmm_tui.core.progress import Progress, Step, silently
+from hmm_tui.hmm.baum_welch import Report, reproducibly
+from hmm_tui.lattice import inference
+from hmm_tui.support.arrays import Floats, Ints
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.progress import Progress, Step, silently
 from hmm_tui.text.taggers.base import Tagger
 from hmm_tui.text.taggers.textbook import TextbookTagger
 from hmm_tui.text.taggers.vocabulary import Sentences, require_room, require_text

@@ -12,10 +12,9 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from hmm_tui.core.arrays import Ints
-from hmm_tui.core.jit import Kernel, helper
-from hmm_tui.core.kernels.lookup import ABSENT, Index, place_in
-from hmm_tui.core.kernels.packed import natural
+from hmm_tui.compute.jit import Kernel, helper, natural
+from hmm_tui.compute.lookup import ABSENT, Index, place_in
+from hmm_tui.support.arrays import Ints
 from hmm_tui.text.taggers import clue_kinds as kinds
 
 HASHES = 2**40  # The rare pair of clues with one hash shares its weights, which does no harm.

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmm_tui.core.arrays import Floats, RowIndices
-from hmm_tui.core.jit import Kernel, helper
-from hmm_tui.core.kernels.packed import natural
+from hmm_tui.compute.jit import Kernel, helper, natural
+from hmm_tui.support.arrays import Floats, RowIndices
 from hmm_tui.text.taggers.backoff import BackOff
 from hmm_tui.text.taggers.letter_case import INSIDE, NO_CASE, OPENER, UNTELLING
 from hmm_tui.text.taggers.lexicon import Encoded, Lexicon

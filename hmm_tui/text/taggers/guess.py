@@ -7,11 +7,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from hmm_tui.core.arrays import Floats, Ints
-from hmm_tui.core.jit import Kernel
-from hmm_tui.core.kernels.lookup import ABSENT, Index, place_in
-from hmm_tui.core.lanes import chunks, exp, first_lanes, load_within, spread, total
-from hmm_tui.core.record import Record, as_rises
+from hmm_tui.compute.jit import Kernel
+from hmm_tui.compute.lookup import ABSENT, Index, place_in
+from hmm_tui.compute.simd import chunks, exp, first_lanes, load_within, spread, total
+from hmm_tui.support.arrays import Floats, Ints
+from hmm_tui.support.record import Record, as_rises
 from hmm_tui.text.taggers.clue_kinds import ALONE, ENDING, FIRST, KINDS, PART
 from hmm_tui.text.taggers.clues import HASHES, UsualTags, clues_of
 from hmm_tui.text.taggers.kin import Kin

@@ -6,7 +6,7 @@ all parts together settle how far to trust them.
 
 import numpy as np
 
-from hmm_tui.core.arrays import Floats, Ints
+from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.text.taggers.clue_kinds import ALONE, FIRST, KINDS
 
 _ROLES = np.arange(FIRST, ALONE + 1)  # the kinds of clue that say where a part stands

@@ -1,9 +1,9 @@
 """The kinds of tagger, by name."""
 
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.limits import MAX_TAGS
-from hmm_tui.core.progress import Progress, silently
-from hmm_tui.core.record import Record
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.limits import MAX_TAGS
+from hmm_tui.support.progress import Progress, silently
+from hmm_tui.support.record import Record
 from hmm_tui.text.taggers.base import Tagger
 from hmm_tui.text.taggers.textbook import TextbookTagger
 from hmm_tui.text.taggers.trigram import TrigramTagger

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from hmm_tui.core.arrays import Ints
-from hmm_tui.core.jit import Kernel
+from hmm_tui.compute.jit import Kernel
+from hmm_tui.support.arrays import Ints
 from hmm_tui.text.spelling import tidy
 
 LOWER, CAPITALISED, EACH_CAPITALISED, MIXED, CAPITALS, ONE_CAPITAL, NO_CASE, OPENER = range(8)

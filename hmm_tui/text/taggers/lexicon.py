@@ -5,8 +5,8 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from hmm_tui.core.arrays import Floats, Ints
-from hmm_tui.core.record import Record
+from hmm_tui.support.arrays import Floats, Ints
+from hmm_tui.support.record import Record
 from hmm_tui.text.taggers.guess import Guess
 from hmm_tui.text.taggers.letter_case import (
     INSIDE,

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmm_tui.core.arrays import Floats
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.jit import helper
-from hmm_tui.core.kernels.lookup import ABSENT, Index, place_in
-from hmm_tui.core.lattice import EdgeTable
+from hmm_tui.compute.jit import helper
+from hmm_tui.compute.lookup import ABSENT, Index, place_in
+from hmm_tui.lattice.dense import EdgeTable
+from hmm_tui.support.arrays import Floats
+from hmm_tui.support.errors import InputError
 from hmm_tui.text.taggers.backoff import BackOff
 from hmm_tui.text.taggers.previous_tag import PreviousTagFactor
 from hmm_tui.text.taggers.tally import Tally

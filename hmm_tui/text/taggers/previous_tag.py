@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hmm_tui.core.arrays import Floats
+from hmm_tui.support.arrays import Floats
 from hmm_tui.text.taggers.backoff import BackOff, row_indices
 from hmm_tui.text.taggers.emissions import WordEmissions
 

@@ -7,10 +7,10 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from hmm_tui.core.arrays import Floats, Ints, offsets_of
-from hmm_tui.core.lattice import Lattice
-from hmm_tui.core.progress import Progress, Step
-from hmm_tui.core.record import Record
+from hmm_tui.lattice.dense import Lattice
+from hmm_tui.support.arrays import Floats, Ints, offsets_of
+from hmm_tui.support.progress import Progress, Step
+from hmm_tui.support.record import Record
 from hmm_tui.text.taggers import guess, tuning
 from hmm_tui.text.taggers.base import Tagger
 from hmm_tui.text.taggers.emissions import WordEmissions

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from hmm_tui.core.arrays import Floats, Ints
-from hmm_tui.core.record import Record, as_rises
+from hmm_tui.support.arrays import Floats, Ints
+from hmm_tui.support.record import Record, as_rises
 
 _MOST = 1e15  # so that no sum overflows
 _LEAST = 1e-100  # so that no share underflows

@@ -5,13 +5,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from hmm_tui.core.arrays import Floats, Ints
-from hmm_tui.core.lattice import Edges, EdgeTable, Lattice
-from hmm_tui.core.progress import Progress, Step
-from hmm_tui.core.reading import Evidence, Fact
-from hmm_tui.core.record import Record
+from hmm_tui.analysis.scored_input import Evidence, Fact
+from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
+from hmm_tui.support.arrays import Floats, Ints
+from hmm_tui.support.progress import Progress, Step
+from hmm_tui.support.record import Record
 from hmm_tui.text.taggers.add_one import add_one, add_one_evidence
-from hmm_tui.text.taggers.base import SentenceReading, Tagger
+from hmm_tui.text.taggers.base import ScoredSentence, Tagger
 from hmm_tui.text.taggers.tally import Tally
 from hmm_tui.text.taggers.vocabulary import (
     UNKNOWN,
@@ -79,8 +79,8 @@ class TextbookTagger(Tagger):
         emissions = self._emissions[self.vocabulary.find_all(words)]
         return Lattice(offsets, self._start, self._edges, emissions)
 
-    def _reading(self, words: Sequence[str]) -> SentenceReading:
-        return _TextbookReading(self, words)
+    def _reading(self, words: Sequence[str]) -> ScoredSentence:
+        return _TextbookSentence(self, words)
 
     def _tag_chances(self, word: str) -> Floats:
         joint: Floats = np.exp(self._emissions[self.vocabulary.find(word)]) * self.tag_counts
@@ -100,7 +100,7 @@ def _count(
     return vocabulary, words.dense(), pairs.dense()
 
 
-class _TextbookReading(SentenceReading):
+class _TextbookSentence(ScoredSentence):
     _tagger: TextbookTagger
 
     def _emission_evidence(self, position: int, tag: int, previous: int | None) -> Evidence:

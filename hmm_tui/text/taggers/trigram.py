@@ -5,20 +5,20 @@ from types import MappingProxyType
 
 import numpy as np
 
-from hmm_tui.core.arrays import Floats
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.lattice import Edges, EdgeTable, Lattice
-from hmm_tui.core.limits import MAX_TRIGRAM_TAGS
-from hmm_tui.core.reading import Evidence
+from hmm_tui.analysis.scored_input import Evidence
+from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
+from hmm_tui.support.arrays import Floats
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.limits import MAX_TRIGRAM_TAGS
 from hmm_tui.text.taggers.add_one import add_one, add_one_evidence
 from hmm_tui.text.taggers.backoff import BackOff
-from hmm_tui.text.taggers.base import SentenceReading
+from hmm_tui.text.taggers.base import ScoredSentence
 from hmm_tui.text.taggers.emissions import DEFAULT_WEIGHTS
 from hmm_tui.text.taggers.lexicon import Encoded, Lexicon
 from hmm_tui.text.taggers.smoothed import SmoothedTagger
 from hmm_tui.text.taggers.tally import Tally
 from hmm_tui.text.taggers.vocabulary import Tokens
-from hmm_tui.text.taggers.word_evidence import SmoothedReading, backed_off_evidence
+from hmm_tui.text.taggers.word_evidence import SmoothedSentence, backed_off_evidence
 
 
 class TrigramTagger(SmoothedTagger):
@@ -82,11 +82,11 @@ class TrigramTagger(SmoothedTagger):
             next_block=self._next_block,
         )
 
-    def _reading(self, words: Sequence[str]) -> SentenceReading:
-        return _TrigramReading(self, words)
+    def _reading(self, words: Sequence[str]) -> ScoredSentence:
+        return _TrigramSentence(self, words)
 
 
-class _TrigramReading(SmoothedReading):
+class _TrigramSentence(SmoothedSentence):
     _tagger: TrigramTagger
 
     def transition_evidence(self, position: int, previous: int | None, state: int) -> Evidence:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from hmm_tui.core.arrays import Floats, Ints
-from hmm_tui.core.lattice import Lattice
+from hmm_tui.lattice.dense import Lattice
+from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.text.taggers.guess import log_softmax
 from hmm_tui.text.taggers.vocabulary import TaggedSentences
 

@@ -7,10 +7,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from hmm_tui.core.arrays import Ints, offsets_of
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.limits import MAX_TAGS, require_memory
-from hmm_tui.core.record import Record
+from hmm_tui.support.arrays import Ints, offsets_of
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.limits import MAX_TAGS, require_memory
+from hmm_tui.support.record import Record
 from hmm_tui.text.spelling import canonical, canonical_all, tidy
 
 Sentences = Sequence[Sequence[str]]

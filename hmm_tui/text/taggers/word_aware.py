@@ -8,16 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmm_tui.core.arrays import Floats, Ints, RowIndices
-from hmm_tui.core.jit import Kernel
-from hmm_tui.core.kernels.lookup import Index
-from hmm_tui.core.kernels.packed import natural
-from hmm_tui.core.lattice import Edges, EdgeTable, Lattice
-from hmm_tui.core.limits import require_memory
-from hmm_tui.core.reading import Evidence, Fact
+from hmm_tui.analysis.scored_input import Evidence, Fact
+from hmm_tui.compute.jit import Kernel, natural
+from hmm_tui.compute.lookup import Index
+from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
+from hmm_tui.support.arrays import Floats, Ints, RowIndices
+from hmm_tui.support.limits import require_memory
 from hmm_tui.text.taggers.add_one import add_one, add_one_evidence
 from hmm_tui.text.taggers.backoff import BackOff, estimate
-from hmm_tui.text.taggers.base import SentenceReading
+from hmm_tui.text.taggers.base import ScoredSentence
 from hmm_tui.text.taggers.emissions import DEFAULT_WEIGHTS
 from hmm_tui.text.taggers.lexicon import Encoded, Lexicon
 from hmm_tui.text.taggers.phrases import Phrases, pair_context
@@ -25,7 +24,7 @@ from hmm_tui.text.taggers.previous_tag import PreviousTagFactor
 from hmm_tui.text.taggers.smoothed import SmoothedTagger
 from hmm_tui.text.taggers.tally import Tally
 from hmm_tui.text.taggers.vocabulary import Tokens
-from hmm_tui.text.taggers.word_evidence import SmoothedReading, backed_off_evidence, factor_fact
+from hmm_tui.text.taggers.word_evidence import SmoothedSentence, backed_off_evidence, factor_fact
 from hmm_tui.text.taggers.wording import figure, times
 
 
@@ -161,8 +160,8 @@ class WordAwareTagger(SmoothedTagger):
             pair_emissions=Edges(self._pairs, contexts[1]),
         )
 
-    def _reading(self, words: Sequence[str]) -> SentenceReading:
-        reading = _WordAwareReading(self, words)
+    def _reading(self, words: Sequence[str]) -> ScoredSentence:
+        reading = _WordAwareSentence(self, words)
         reading.lattice = self.attributed(reading.lattice)
         return reading
 
@@ -184,7 +183,7 @@ def _link(links: _Links, offsets: Ints, words: Ints, emissions: Floats, contexts
             contexts[1, at] = pair_context(links.phrases, word_contexts, before, word)
 
 
-class _WordAwareReading(SmoothedReading):
+class _WordAwareSentence(SmoothedSentence):
     _tagger: WordAwareTagger
 
     def _emission_evidence(self, position: int, tag: int, previous: int | None) -> Evidence:

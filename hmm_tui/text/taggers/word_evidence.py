@@ -3,11 +3,11 @@
 import math
 from collections.abc import Sequence
 
-from hmm_tui.core.arrays import offsets_of
-from hmm_tui.core.phrasing import percent
-from hmm_tui.core.reading import Evidence, Fact
+from hmm_tui.analysis.scored_input import Evidence, Fact
+from hmm_tui.support.arrays import offsets_of
+from hmm_tui.support.phrasing import percent
 from hmm_tui.text.taggers.backoff import Level, estimate
-from hmm_tui.text.taggers.base import SentenceReading
+from hmm_tui.text.taggers.base import ScoredSentence
 from hmm_tui.text.taggers.letter_case import CASE_NAMES, NO_CASE, OPENING, UNTELLING
 from hmm_tui.text.taggers.smoothed import SmoothedTagger
 from hmm_tui.text.taggers.wording import amount, figure, followed, share_of_tag
@@ -16,7 +16,7 @@ _CLUES_SHOWN = 4
 _FAINTEST_PULL = 0.1
 
 
-class SmoothedReading(SentenceReading):
+class SmoothedSentence(ScoredSentence):
     """The facts named P(… | tag) and those that start with × multiply to the emission."""
 
     _tagger: SmoothedTagger

@@ -11,12 +11,14 @@ from textual.binding import Binding, BindingType
 from hmm_tui.analysis.decoding import Decoding
 from hmm_tui.analysis.disagreements import comparable, disagreements
 from hmm_tui.analysis.explanation import Explanation
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.phrasing import counted
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.phrasing import counted
 from hmm_tui.tui import menus
+from hmm_tui.tui.compare.comparison import Comparison, Opponent, usual_opponent
 from hmm_tui.tui.dialogs.chooser import Choice
 from hmm_tui.tui.dialogs.viewer import Viewer
 from hmm_tui.tui.page import Page
+from hmm_tui.tui.session.what_if import selected
 from hmm_tui.tui.widgets.bands import BandsPane
 from hmm_tui.tui.widgets.explanation import WhyPane
 from hmm_tui.tui.widgets.lines import set_titles
@@ -26,8 +28,6 @@ from hmm_tui.views.bands import DIFFERS, Cell, label_row, marks_of, token_row
 from hmm_tui.views.explanation import whole_explanation
 from hmm_tui.views.printable import printable
 from hmm_tui.views.why import evidence_behind
-from hmm_tui.workflows.comparison import Comparison, Opponent, usual_opponent
-from hmm_tui.workflows.what_if import selected
 
 _WIDTH_FOR_FACTS = 150
 _WELCOME = "Two models label one input, and each explains where they disagree."
@@ -168,7 +168,7 @@ class ComparePage(Page, can_focus=True):
 
 def _rows(pair: tuple[Decoding, Decoding], at: int, differs: bool) -> list[list[Segment]]:
     first, second = (
-        label_row(each.name(at), each.reading.labels, marks_of(each, at) + mark)
+        label_row(each.name(at), each.scored.labels, marks_of(each, at) + mark)
         for each, mark in zip(pair, ("", f" {DIFFERS}" * differs), strict=True)
     )
     return [token_row(pair[0], at), first, second]
@@ -177,8 +177,8 @@ def _rows(pair: tuple[Decoding, Decoding], at: int, differs: bool) -> list[list[
 def _summary(first: Decoding, second: Decoding) -> str:
     shared, differing = len(comparable(first, second)), len(disagreements(first, second))
     if not shared:
-        return f"Their {first.reading.label_noun}s are of different sets"
-    size = counted(len(first), first.reading.token_noun)
+        return f"Their {first.scored.label_noun}s are of different sets"
+    size = counted(len(first), first.scored.token_noun)
     if differing:
         verdict = f"They disagree on {differing:,} of {size}"
     else:

@@ -7,18 +7,18 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.phrasing import counted
-from hmm_tui.core.quoting import quoted
-from hmm_tui.tui.correct.text import MARKS, DraftText
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.phrasing import counted
+from hmm_tui.support.quoting import quoted
+from hmm_tui.tui.correct.corrections import Corrections, Standing
+from hmm_tui.tui.correct.placing import Place
+from hmm_tui.tui.correct.text import MARKS, CorrectedText
 from hmm_tui.tui.dialogs.prompts import Prompt
 from hmm_tui.tui.exports import explanation_commands
 from hmm_tui.tui.page import Command
 from hmm_tui.tui.widgets.explanation import SCROLLING, ExplanationPanes
 from hmm_tui.tui.widgets.lines import RowList, set_titles
 from hmm_tui.tui.widgets.painting import Down
-from hmm_tui.workflows.correcting.draft import Draft, Standing
-from hmm_tui.workflows.correcting.placing import Place
 
 if TYPE_CHECKING:
     from hmm_tui.tui.app import HmmApp
@@ -65,23 +65,23 @@ class Desk(Down):
         Binding("end", f"step({_FAR})", show=False, tooltip="Go to the last word"),
     ]
 
-    draft: Draft
+    draft: Corrections
 
     def __init__(self) -> None:
         super().__init__()
-        self.text, self._panes = DraftText(), _TagPicker()
+        self.text, self._panes = CorrectedText(), _TagPicker()
         self.cursor = Place(0, 0)
         self._typed = self._sought = ""
 
     def compose(self) -> ComposeResult:
         yield from (self.text, self._panes)
 
-    def show(self, draft: Draft, cursor: Place) -> None:
+    def show(self, draft: Corrections, cursor: Place) -> None:
         self.draft = draft
         self.text.show(draft, cursor)
         self._go(cursor)
 
-    def on_draft_text_picked(self, event: DraftText.Picked) -> None:
+    def on_draft_text_picked(self, event: CorrectedText.Picked) -> None:
         self._go(event.place)
 
     def on_explanation_panes_asked(self) -> None:
@@ -186,7 +186,7 @@ class Desk(Down):
     def _spelt(self, typed: str) -> int | None:
         """Of the tags that start so: one typed in full, or else the likeliest."""
         labels = self.draft.model.labels
-        chances = self.draft.decoding(self.cursor).chances[self.cursor.position]
+        chances = self.draft.decoding(self.cursor).posteriors[self.cursor.position]
         ranked = [
             (tag == typed, tag.casefold() == typed.casefold(), chances[label], label)
             for label, tag in enumerate(labels)

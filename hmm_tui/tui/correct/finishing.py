@@ -4,19 +4,19 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.phrasing import counted
-from hmm_tui.core.progress import Progress, Step
-from hmm_tui.formats import store
 from hmm_tui.formats.atomic import require_writable
 from hmm_tui.formats.corpora.corpus import CorpusFormat
 from hmm_tui.formats.sniff import FileKind
+from hmm_tui.jobs import store
+from hmm_tui.jobs.naming import free_model_name
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.phrasing import counted
+from hmm_tui.support.progress import Progress, Step
+from hmm_tui.tui.correct import results
+from hmm_tui.tui.correct.corrections import Corrections
 from hmm_tui.tui.dialogs.chooser import Choice, Chooser
 from hmm_tui.tui.dialogs.files import SaveFile
 from hmm_tui.tui.dialogs.prompts import SavePrompt
-from hmm_tui.workflows.correcting import results
-from hmm_tui.workflows.correcting.draft import Draft
-from hmm_tui.workflows.naming import free_model_name
 
 if TYPE_CHECKING:
     from hmm_tui.tui.correct.page import CorrectPage
@@ -29,7 +29,7 @@ _LOOKS = {
 }
 
 
-def format_chooser(page: "CorrectPage", draft: Draft) -> Chooser:
+def format_chooser(page: "CorrectPage", draft: Corrections) -> Chooser:
     own = draft.manuscript.format
 
     def choice(format: CorpusFormat) -> Choice:
@@ -45,7 +45,7 @@ def format_chooser(page: "CorrectPage", draft: Draft) -> Chooser:
     return Chooser("Save as", list(map(choice, formats)), index=formats.index(own or formats[0]))
 
 
-def _ask_for_path(page: "CorrectPage", draft: Draft, format: CorpusFormat) -> None:
+def _ask_for_path(page: "CorrectPage", draft: Corrections, format: CorpusFormat) -> None:
     def save(path: Path, overwrite: bool) -> None:
         def done(_: None) -> None:
             page.redraw()
@@ -60,19 +60,19 @@ def _ask_for_path(page: "CorrectPage", draft: Draft, format: CorpusFormat) -> No
     page.app.push_screen(SaveFile(f"Save a {FileKind[format.name]}", save, value=name))
 
 
-def retrain_prompt(page: "CorrectPage", draft: Draft) -> SavePrompt:
+def retrain_prompt(page: "CorrectPage", draft: Corrections) -> SavePrompt:
     if not draft.corrections:
         raise InputError("Nothing is corrected yet. Pick a word's right tag, and press Enter.")
 
     def start(name: str, overwrite: bool) -> None:
-        def work(progress: Progress) -> tuple[Draft, results.Effect]:
+        def work(progress: Progress) -> tuple[Corrections, results.Effect]:
             after = draft.by(results.retrained(draft, progress), progress)
             effect = results.effect(draft, after)
             progress(Step("saving", 1, 1))
             store.save(after.model, name, overwrite=overwrite)
             return after, effect
 
-        def done(result: tuple[Draft, results.Effect]) -> None:
+        def done(result: tuple[Corrections, results.Effect]) -> None:
             after, (corrections, learnt, changed) = result
             page.use_retrained(name, after)
             others = f" It also tags {counted(changed, 'other word')} here differently."

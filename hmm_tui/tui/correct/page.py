@@ -9,26 +9,25 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.phrasing import counted
-from hmm_tui.core.progress import Progress, silently
 from hmm_tui.formats.folders import sample_path
 from hmm_tui.formats.journal import Source, unsaved_work
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.phrasing import counted
+from hmm_tui.support.progress import Progress, silently
 from hmm_tui.text.model import TextModel
 from hmm_tui.tui import menus
-from hmm_tui.tui.correct import finishing
+from hmm_tui.tui.correct import finishing, opening
+from hmm_tui.tui.correct.corrections import Corrections
 from hmm_tui.tui.correct.desk import Desk
+from hmm_tui.tui.correct.opening import Opened
+from hmm_tui.tui.correct.placing import Place
+from hmm_tui.tui.correct.source_corpus import source_name, source_path, typed_source
 from hmm_tui.tui.dialogs.chooser import Choice, Chooser
 from hmm_tui.tui.dialogs.files import FilePicker
 from hmm_tui.tui.dialogs.prompts import Confirm
 from hmm_tui.tui.page import Command, Page
+from hmm_tui.tui.session.typed_text import TypedText
 from hmm_tui.tui.widgets.offers import Offers
-from hmm_tui.workflows.correcting import opening
-from hmm_tui.workflows.correcting.draft import Draft
-from hmm_tui.workflows.correcting.manuscript import source_name, source_path, typed_source
-from hmm_tui.workflows.correcting.opening import Opened
-from hmm_tui.workflows.correcting.placing import Place
-from hmm_tui.workflows.document import Document
 
 _CHARACTERS_READ_AT_ONCE = 400
 _BUSY = "Wait until this is done, or press Esc to cancel it."
@@ -60,9 +59,9 @@ class CorrectPage(Page):
 
     def compose(self) -> ComposeResult:
         self._desk, self._offers = Desk(), Offers(self, "Correct")
-        self._draft: Draft | None = None
+        self._draft: Corrections | None = None
         self._follows_typing = True
-        self._typed: Document | None = None  # as last taken from the Tag page
+        self._typed: TypedText | None = None  # as last taken from the Tag page
         self._pins: dict[Place, str] = {}  # likewise
         self._model: object = None  # that of the draft, or of the one on its way
         self._desk.display = False
@@ -130,7 +129,7 @@ class CorrectPage(Page):
             self._desk.show(self._draft, self._desk.cursor)
         self.refresh_page()
 
-    def use_retrained(self, name: str, draft: Draft) -> None:
+    def use_retrained(self, name: str, draft: Corrections) -> None:
         draft.catch_up()
         self._draft = draft
         self.shell.use_model(name, draft.model)
@@ -159,7 +158,7 @@ class CorrectPage(Page):
         else:
             self.shell.tell("No other text has unsaved corrections.")
 
-    def _idle_draft(self) -> Draft:
+    def _idle_draft(self) -> Corrections:
         if self.job or self._draft is None:
             raise InputError(_BUSY)
         return self._draft
@@ -244,12 +243,12 @@ class CorrectPage(Page):
             only = self._draft.strays if self._draft and only_strays else None
             self._load("Opening", partial(opening.journal, source, model, only))
 
-    def _send_to_tag(self, draft: Draft) -> None:
+    def _send_to_tag(self, draft: Corrections) -> None:
         at, self._follows_typing = self._desk.cursor, False
         words = list(draft.sentences[at.sentence].words)
         self.shell.open_words(words, at.position, draft.token(at).tag)
 
-    def _discard(self, draft: Draft) -> None:
+    def _discard(self, draft: Corrections) -> None:
         question = f"Discard {counted(len(draft.corrections), 'correction')}? ^Z brings them back."
         discard = partial(self._desk.correct, dict.fromkeys(draft.corrections))
         self.app.push_screen(Confirm(question, discard, yes="Discard"))

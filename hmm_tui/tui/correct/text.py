@@ -10,12 +10,12 @@ from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
 
+from hmm_tui.tui.correct.corrections import Corrections, Standing
+from hmm_tui.tui.correct.placing import Place
 from hmm_tui.tui.widgets.painting import Painted
 from hmm_tui.views import bands
 from hmm_tui.views.bands import DIM, Cell, Placed, band_line, label_row, wrapped
 from hmm_tui.views.printable import printable
-from hmm_tui.workflows.correcting.draft import Draft, Standing
-from hmm_tui.workflows.correcting.placing import Place
 
 MARKS = {
     Standing.SURE: "",
@@ -33,14 +33,14 @@ class _Band(NamedTuple):
     number: int  # within the sentence
 
 
-class DraftText(Painted, can_focus=True):
+class CorrectedText(Painted, can_focus=True):
     ALLOW_SELECT = False
     COMPONENT_CLASSES: ClassVar[set[str]] = {"text--selected", "text--to-check", "text--corrected"}
     DEFAULT_CSS = """
-    DraftText.pane { height: 4; padding: 0; }
-    DraftText > .text--selected { background: $primary 30%; text-style: bold; }
-    DraftText > .text--to-check { color: $text-warning; text-style: bold; }
-    DraftText > .text--corrected { color: $text-success; text-style: bold; }
+    CorrectedText.pane { height: 4; padding: 0; }
+    CorrectedText > .text--selected { background: $primary 30%; text-style: bold; }
+    CorrectedText > .text--to-check { color: $text-warning; text-style: bold; }
+    CorrectedText > .text--corrected { color: $text-success; text-style: bold; }
     """
 
     class Picked(Message):
@@ -50,7 +50,7 @@ class DraftText(Painted, can_focus=True):
 
     def __init__(self) -> None:
         super().__init__(classes="pane")
-        self._draft: Draft | None = None
+        self._draft: Corrections | None = None
         self._cursor, self._top = Place(0, 0), _Band(0, 0)
         self._bands = lru_cache(maxsize=128)(self._wrap)
         self._in_view: list[_Band] = []
@@ -63,7 +63,7 @@ class DraftText(Painted, can_focus=True):
         lines = min(height - _LINES_BELOW, height * 5 // 9) - 2
         return max((lines + self._pitch - 2) // self._pitch, 1)
 
-    def show(self, draft: Draft, cursor: Place) -> None:
+    def show(self, draft: Corrections, cursor: Place) -> None:
         """Call it whenever the draft has changed."""
         if self._draft is None or draft.sentences is not self._draft.sentences:
             self._top = _Band(0, 0)

@@ -12,7 +12,7 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Static
 
-from hmm_tui.core.errors import InputError
+from hmm_tui.support.errors import InputError
 from hmm_tui.tui.problems import problem_text
 from hmm_tui.tui.widgets.lines import set_titles
 from hmm_tui.views.printable import printable

@@ -12,23 +12,23 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from hmm_tui.analysis.decoding import Decoding
-from hmm_tui.core.phrasing import counted
-from hmm_tui.core.progress import Progress
 from hmm_tui.formats.corpora.corpus import Corpus
+from hmm_tui.jobs.assessment import Assessment, cases_in
+from hmm_tui.jobs.evaluation import Trial
 from hmm_tui.series.classes import ClassModel
 from hmm_tui.series.recording import Recording
+from hmm_tui.support.phrasing import counted
+from hmm_tui.support.progress import Progress
 from hmm_tui.tui.dialogs.viewer import Viewer
 from hmm_tui.tui.evaluate.case import CaseDialog
+from hmm_tui.tui.evaluate.cases import case_line, case_place, class_scores, headline, sureness
 from hmm_tui.tui.page import Page
 from hmm_tui.tui.widgets.heat_map import HeatMap
 from hmm_tui.tui.widgets.lines import RowList, Sheet, set_titles
 from hmm_tui.tui.widgets.painting import Across, Down
 from hmm_tui.views import evaluation as views
 from hmm_tui.views.colours import chip
-from hmm_tui.views.errors import case_line, case_place, class_scores, headline, sureness
 from hmm_tui.views.heat_map import confusion_grid
-from hmm_tui.workflows.assessment import Assessment, cases_in
-from hmm_tui.workflows.evaluating import Trial
 
 _NARROWEST_CASES = 33
 _LINES_FOR_LABELS, _WIDTH_FOR_LABELS = 8, 56
@@ -194,14 +194,14 @@ class Board(Down):
 
         def show(decoding: Decoding) -> None:
             self._decoded = trial, sequence, decoding
-            known = list(decoding.reading.labels)
+            known = list(decoding.scored.labels)
             if dialog.is_attached:
                 dialog.explain(decoding, position, known.index(truth) if truth in known else None)
 
         def decode(progress: Progress) -> Decoding:
             decoding = Decoding(trial.reading(sequence))
             _ = (
-                decoding.chances,
+                decoding.posteriors,
                 decoding.trellis.best_remaining,
             )  # The screen mustn't wait for them.
             return decoding

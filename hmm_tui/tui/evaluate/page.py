@@ -9,8 +9,10 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from hmm_tui.formats import store
 from hmm_tui.formats.folders import sample_path
+from hmm_tui.jobs import store
+from hmm_tui.jobs.assessment import Assessment, Request, assess, companions
+from hmm_tui.jobs.plan import whole_number
 from hmm_tui.text.model import TextModel
 from hmm_tui.text.taggers.kinds import KINDS
 from hmm_tui.tui import menus
@@ -20,8 +22,6 @@ from hmm_tui.tui.dialogs.prompts import Prompt
 from hmm_tui.tui.evaluate.board import Board
 from hmm_tui.tui.page import Page
 from hmm_tui.tui.widgets.offers import Offers
-from hmm_tui.workflows.assessment import Assessment, Request, assess, companions
-from hmm_tui.workflows.planning.plan import whole_number
 
 _SAMPLES = (
     ("Try a tagger", store.DEFAULT_MODEL, "corpus-test.txt"),

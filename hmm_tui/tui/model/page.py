@@ -9,20 +9,19 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from hmm_tui.core.arrays import Floats
-from hmm_tui.core.phrasing import percent
-from hmm_tui.formats.model_file import Model
+from hmm_tui.jobs.model_file import Model
 from hmm_tui.series.classes import ClassModel
 from hmm_tui.series.model import SeriesModel
+from hmm_tui.support.arrays import Floats
+from hmm_tui.support.phrasing import percent
 from hmm_tui.text.model import TextModel
 from hmm_tui.tui.dialogs.viewer import Viewer
-from hmm_tui.tui.model import managing, series_tools
+from hmm_tui.tui.model import managing, series_tools, state_card
 from hmm_tui.tui.page import Command, Page
 from hmm_tui.tui.widgets.heat_map import HeatMap
 from hmm_tui.tui.widgets.inputs import LineInput
 from hmm_tui.tui.widgets.lines import Sheet, set_titles
 from hmm_tui.tui.widgets.painting import Across, Down
-from hmm_tui.views import state_card
 from hmm_tui.views.columns import hanging
 from hmm_tui.views.heat_map import transition_grid
 from hmm_tui.views.model_tables import model_tables

@@ -5,22 +5,22 @@ from pathlib import Path
 
 import numpy as np
 
-from hmm_tui.core.arrays import Floats
-from hmm_tui.core.progress import Progress, Step
 from hmm_tui.formats.atomic import atomic_write, require_writable
 from hmm_tui.formats.text_source import TextSource
+from hmm_tui.jobs.plan import whole_number
 from hmm_tui.series.forecast import forecast
+from hmm_tui.series.frontend.files import read_recording
+from hmm_tui.series.frontend.reports import forecast_table
+from hmm_tui.series.frontend.samples import sample_text
 from hmm_tui.series.model import SeriesModel
+from hmm_tui.support.arrays import Floats
+from hmm_tui.support.progress import Progress, Step
 from hmm_tui.tui.dialogs.chooser import Choice, Chooser
 from hmm_tui.tui.dialogs.files import FilePicker, SaveFile
 from hmm_tui.tui.dialogs.prompts import Prompt
 from hmm_tui.tui.dialogs.viewer import Viewer
 from hmm_tui.tui.model.managing import save_and_use
 from hmm_tui.tui.page import Page
-from hmm_tui.views.series import forecast_table
-from hmm_tui.workflows.planning.plan import whole_number
-from hmm_tui.workflows.series_files import read_recording
-from hmm_tui.workflows.series_samples import sample_text
 
 _FRAMES, _STEPS = 500, 60
 
@@ -71,7 +71,7 @@ def ask_for_forecast(page: Page, model: SeriesModel, state: int) -> None:
     ]
     if (selection := page.session.selection) and page.session.model is model:
         choices.insert(
-            0, after("After the readings on the Tag page", selection.decoding.chances[-1])
+            0, after("After the readings on the Tag page", selection.decoding.posteriors[-1])
         )
     page.app.push_screen(Chooser("Forecast", choices))
 

@@ -6,9 +6,9 @@ from rich.cells import cell_len
 from textual.content import Content
 from textual.style import Style
 
+from hmm_tui.tui.series import captions
 from hmm_tui.tui.series.loader import Loaded
-from hmm_tui.tui.series.plot import Plot
-from hmm_tui.views.plot import captions
+from hmm_tui.tui.series.plot_widget import Plot
 
 _CORNERS_AND_GAPS = 6
 _RULE, _CAPTION = "not bold $primary", "not bold $foreground"

@@ -5,19 +5,19 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.progress import Progress
-from hmm_tui.formats.model_file import Model
+from hmm_tui.jobs.model_file import Model
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.progress import Progress
 from hmm_tui.tui.page import Page
+from hmm_tui.tui.series.captions import outcome
 from hmm_tui.tui.series.guide import METHODS
+from hmm_tui.tui.series.landmarks import Place
+from hmm_tui.tui.series.listings import Listing, listings_of
+from hmm_tui.tui.series.open_file import Opened, decoded_again, open_series
+from hmm_tui.tui.series.open_sequence import Track, track_of
 from hmm_tui.tui.series.saving import SAVING
-from hmm_tui.views.plot.captions import outcome
-from hmm_tui.views.plot.listings import Listing, listings_of
-from hmm_tui.views.plot.of_track import lanes_of
+from hmm_tui.tui.series.tracks import lanes_of
 from hmm_tui.views.plot.picture import Lanes
-from hmm_tui.workflows.browsing.landmarks import Place
-from hmm_tui.workflows.browsing.opened import Opened, decoded_again, open_series
-from hmm_tui.workflows.browsing.track import Track, track_of
 
 
 class Loaded(NamedTuple):

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from textual.app import ComposeResult
 from textual.message import Message
 
+from hmm_tui.tui.series.landmarks import Place
+from hmm_tui.tui.series.listings import Listing
+from hmm_tui.tui.series.open_sequence import Track
 from hmm_tui.tui.widgets.explanation import ExplanationPanes
 from hmm_tui.tui.widgets.lines import RowList, set_titles
 from hmm_tui.tui.widgets.painting import Across
-from hmm_tui.views.plot.listings import Listing
-from hmm_tui.workflows.browsing.landmarks import Place
-from hmm_tui.workflows.browsing.track import Track
 
 WHY = "Why"
 _WIDTH_FOR_BOTH = 140

@@ -10,6 +10,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 
 from hmm_tui.series.forecast import forecast
+from hmm_tui.series.frontend.reports import forecast_table
 from hmm_tui.tui import menus
 from hmm_tui.tui.dialogs.checklist import Checklist
 from hmm_tui.tui.dialogs.prompts import Prompt
@@ -17,15 +18,14 @@ from hmm_tui.tui.dialogs.viewer import Viewer
 from hmm_tui.tui.page import Command, Page
 from hmm_tui.tui.series import guide, starts
 from hmm_tui.tui.series.frame import write_on_frame
+from hmm_tui.tui.series.landmarks import Place
 from hmm_tui.tui.series.loader import Loaded, Loader
 from hmm_tui.tui.series.lower import LowerPanes
-from hmm_tui.tui.series.plot import Plot
+from hmm_tui.tui.series.open_sequence import Labelling, Track
+from hmm_tui.tui.series.plot_widget import Plot
 from hmm_tui.tui.series.saving import ask_to_save, export_commands
 from hmm_tui.tui.widgets.offers import Offers
 from hmm_tui.views.plot.picture import Options
-from hmm_tui.views.series import forecast_table
-from hmm_tui.workflows.browsing.landmarks import Place
-from hmm_tui.workflows.browsing.track import Labelling, Track
 
 _ROWS_FOR_LOWER_PANES = 16
 _PLOT_SHARE = 0.66
@@ -202,7 +202,7 @@ class SeriesPage(Page):
                 self.go(place)
 
     def _forecast(self, found: Labelling) -> None:
-        ahead = forecast(found.model, found.decoding.chances[-1], _FORECAST_STEPS)
+        ahead = forecast(found.model, found.decoding.posteriors[-1], _FORECAST_STEPS)
         title = f"After frame {len(found.states):,}"
         self.app.push_screen(Viewer(title, forecast_table(found.model, ahead)))
 

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from hmm_tui.core.errors import InputError
 from hmm_tui.formats.atomic import require_writable
+from hmm_tui.support.errors import InputError
 from hmm_tui.tui.dialogs.files import SaveFile
 from hmm_tui.tui.exports import explanation_commands
 from hmm_tui.tui.page import Command, Page
 from hmm_tui.tui.series.lower import LowerPanes
-from hmm_tui.workflows.browsing.opened import Opened, save_decoded
-from hmm_tui.workflows.browsing.track import Track
+from hmm_tui.tui.series.open_file import Opened, save_decoded
+from hmm_tui.tui.series.open_sequence import Track
 
 SAVING = "Saving"
 

@@ -8,10 +8,10 @@ from rich.text import Text
 from hmm_tui.formats.folders import sample_path
 from hmm_tui.tui.dialogs.chooser import Choice
 from hmm_tui.tui.page import Page
-from hmm_tui.views.plot.listings import Field, Listing
+from hmm_tui.tui.series.landmarks import Place
+from hmm_tui.tui.series.listings import Field, Listing
+from hmm_tui.tui.series.open_file import Opened
 from hmm_tui.views.printable import printable
-from hmm_tui.workflows.browsing.landmarks import Place
-from hmm_tui.workflows.browsing.opened import Opened
 
 WELCOME = """
     Open a CSV or FASTA file to see its signal above the states that a model finds in it, with the

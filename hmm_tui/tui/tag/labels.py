@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from rich.segment import Segment
 
 from hmm_tui.analysis.decoding import Decoding
-from hmm_tui.core.phrasing import counted
+from hmm_tui.support.phrasing import counted
+from hmm_tui.tui.session.changes import Changes, changes
+from hmm_tui.tui.session.session import Selection, Session
 from hmm_tui.tui.widgets.bands import BandsPane
 from hmm_tui.tui.widgets.lines import set_titles
 from hmm_tui.views import bands
 from hmm_tui.views.bands import BOLD, DIM, Cell, label_row, marks_of, token_row
 from hmm_tui.views.printable import printable
-from hmm_tui.workflows.changes import Changes, changes
-from hmm_tui.workflows.session import Selection, Session
 
 _LEGEND = {bands.DOUBTFUL: "doubtful", bands.UNKNOWN: "unknown", bands.PINNED: "pinned"}
 
@@ -52,22 +52,22 @@ class LabelsPane(BandsPane):
 
 def _text_rows(decoding: Decoding, at: int) -> Iterator[list[Segment]]:
     yield token_row(decoding, at)
-    yield label_row(decoding.name(at), decoding.reading.labels, marks_of(decoding, at))
+    yield label_row(decoding.name(at), decoding.scored.labels, marks_of(decoding, at))
 
 
 def _series_titles(decoding: Decoding) -> list[str]:
-    labels = decoding.reading.labels
+    labels = decoding.scored.labels
     return ["reading", "HMM", "classifier", f"P({labels[1]})" if len(labels) == 2 else "chance"]
 
 
 def _series_rows(decoding: Decoding, at: int) -> Iterator[list[Segment]]:
-    labels, alone = decoding.reading.labels, decoding.one_by_one[at]
+    labels, alone = decoding.scored.labels, decoding.one_by_one[at]
     yield from _text_rows(decoding, at)
-    if decoding.reading.is_unknown(at):
+    if decoding.scored.is_unknown(at):
         yield [Segment("–", DIM)]
     else:
         yield label_row(labels[alone], labels, bands.DIFFERS * bool(alone != decoding.labels[at]))
-    chance = decoding.chances[at, 1] if len(labels) == 2 else decoding.confidence[at]
+    chance = decoding.posteriors[at, 1] if len(labels) == 2 else decoding.confidence[at]
     yield [Segment(f"{chance:.4f}".removeprefix("0")[:5])]
 
 

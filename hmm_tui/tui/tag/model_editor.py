@@ -6,15 +6,15 @@ from rich.text import Text
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
-from hmm_tui.formats import store
+from hmm_tui.jobs import store
+from hmm_tui.jobs.naming import free_model_name
 from hmm_tui.tui.dialogs.prompts import Prompt, SavePrompt
 from hmm_tui.tui.page import Page
+from hmm_tui.tui.tag import model_edits
 from hmm_tui.tui.widgets.lines import RowList, set_titles
 from hmm_tui.views.columns import fitted
 from hmm_tui.views.explanation import blocks
 from hmm_tui.views.printable import printable
-from hmm_tui.workflows import model_edits
-from hmm_tui.workflows.naming import free_model_name
 
 
 class ModelEditor(RowList):

@@ -12,16 +12,16 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from hmm_tui.analysis.explanation import explain
-from hmm_tui.core.errors import InputError
 from hmm_tui.formats import settings
 from hmm_tui.formats.text_source import TextSource
+from hmm_tui.support.errors import InputError
 from hmm_tui.tui.page import Command, Page
+from hmm_tui.tui.session import what_if
 from hmm_tui.tui.tag.box import InputBox
+from hmm_tui.tui.tag.joins import join_lines
 from hmm_tui.tui.tag.labels import LabelsPane
 from hmm_tui.tui.widgets.explanation import SCROLLING, ExplanationPanes
 from hmm_tui.views.explanation import whole_explanation
-from hmm_tui.views.joins import join_lines
-from hmm_tui.workflows import what_if
 
 if TYPE_CHECKING:
     from hmm_tui.tui.tag.model_editor import ModelEditor

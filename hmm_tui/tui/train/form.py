@@ -8,13 +8,13 @@ from rich.text import Text
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
+from hmm_tui.jobs.plan import Question
 from hmm_tui.tui.dialogs.checklist import Checklist
 from hmm_tui.tui.dialogs.chooser import Choice, Chooser
 from hmm_tui.tui.dialogs.prompts import Prompt
 from hmm_tui.tui.widgets.lines import RowList
 from hmm_tui.views.columns import fitted
 from hmm_tui.views.printable import printable
-from hmm_tui.workflows.planning.plan import Question
 
 _TITLE_WIDTH = 12
 

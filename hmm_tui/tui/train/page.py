@@ -10,30 +10,30 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.learning.sizes import Size
-from hmm_tui.core.progress import Step
-from hmm_tui.formats import store
 from hmm_tui.formats.atomic import AlreadyExistsError
 from hmm_tui.formats.folders import sample_path
+from hmm_tui.jobs import store
+from hmm_tui.jobs.plan import NAME, NONE, Outcome, Plan
+from hmm_tui.jobs.plans import Use, plan_for
+from hmm_tui.series.frontend.plan import SeriesPlan
+from hmm_tui.series.frontend.training_report import sizes_table
 from hmm_tui.series.model import SeriesModel
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.progress import Step
 from hmm_tui.text.model import TextModel
+from hmm_tui.training.sizes import Size
 from hmm_tui.tui.dialogs.chooser import Choice
 from hmm_tui.tui.dialogs.files import FilePicker
 from hmm_tui.tui.dialogs.prompts import Confirm
 from hmm_tui.tui.model.managing import save_and_use
 from hmm_tui.tui.page import Command, Page
 from hmm_tui.tui.train.form import Form
+from hmm_tui.tui.train.preview import preview
 from hmm_tui.tui.widgets.lines import Sheet, set_titles
 from hmm_tui.tui.widgets.offers import Offers
 from hmm_tui.tui.widgets.painting import Across, Down
 from hmm_tui.views.chart import line_chart
-from hmm_tui.views.preview import preview
 from hmm_tui.views.printable import printable
-from hmm_tui.views.series_training import sizes_table
-from hmm_tui.workflows.planning.plan import NAME, NONE, Outcome, Plan
-from hmm_tui.workflows.planning.series import SeriesPlan
-from hmm_tui.workflows.planning.suggesting import Use, plan_for
 
 _WELCOME = """Train a tagger on a tagged corpus (CoNLL-U, word/TAG, two columns, JSON Lines), or an
 HMM on a table, a FASTA file or lines of symbols, with labels or without."""

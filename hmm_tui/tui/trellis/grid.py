@@ -9,7 +9,7 @@ from textual.message import Message
 from textual.strip import Strip
 
 from hmm_tui.analysis.walk import Walk
-from hmm_tui.core.arrays import Ints
+from hmm_tui.support.arrays import Ints
 from hmm_tui.tui.widgets.lines import Canvas
 from hmm_tui.views.trellis_grid import HEADING_LINES, Grid, Inks
 

@@ -10,18 +10,18 @@ from textual.binding import Binding, BindingType
 
 from hmm_tui.analysis.trellis_steps import TrellisTable, Values
 from hmm_tui.analysis.walk import Walk
-from hmm_tui.core.arrays import Ints
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.k_best import ScoredPath, k_best
-from hmm_tui.core.phrasing import counted
+from hmm_tui.lattice.k_best import ScoredPath, k_best
+from hmm_tui.support.arrays import Ints
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.phrasing import counted
 from hmm_tui.tui.dialogs.prompts import Prompt
 from hmm_tui.tui.page import Command, Page
+from hmm_tui.tui.session import what_if
 from hmm_tui.tui.trellis.grid import GridPane
 from hmm_tui.tui.widgets.lines import RowList, Sheet, set_titles
 from hmm_tui.tui.widgets.offers import Offers
 from hmm_tui.tui.widgets.painting import Across
 from hmm_tui.views.trellis import MEANING, path_row, step_lines, step_title
-from hmm_tui.workflows import what_if
 
 _WIDTH_FOR_BOTH_PANES = 130
 _SECONDS_A_STEP = 0.5
@@ -255,7 +255,7 @@ class TrellisPage(Page, can_focus=True):
             self._list_paths(walk)
         self._grid.show(walk, self._path(walk), in_logs=self._in_logs)
         decoding = walk.table.decoding
-        place = f"{decoding.reading.token_noun} {walk.position + 1:,} of {len(decoding):,}"
+        place = f"{decoding.scored.token_noun} {walk.position + 1:,} of {len(decoding):,}"
         if walk.phase != "done":
             place = f"step {walk.step + 1:,} of {walk.length:,} · Bksp Back · Enter Finish"
         title = f"{self._values[0].upper()}{self._values[1:]}{' (logs)' * self._in_logs}"

@@ -10,10 +10,10 @@ from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 
-from hmm_tui.core.arrays import Ints
+from hmm_tui.support.arrays import Ints
 from hmm_tui.views.colours import chip_style, colour_of
-from hmm_tui.views.plot.lane import DIM, PLAIN, Canvas, Drawing, Ink, Lane
 from hmm_tui.views.plot.summary import Counts, Summary
+from hmm_tui.views.plot.track import DIM, PLAIN, Canvas, Drawing, Ink, Lane
 from hmm_tui.views.plot.viewport import Viewport
 from hmm_tui.views.printable import printable
 

@@ -9,8 +9,8 @@ from rich.segment import Segment
 from rich.style import Style
 
 from hmm_tui.views.columns import shortened
-from hmm_tui.views.plot.lane import PLAIN, Row
 from hmm_tui.views.plot.picture import Line, Margins
+from hmm_tui.views.plot.track import PLAIN, Row
 
 _REVERSE = Style(reverse=True)
 

@@ -10,8 +10,8 @@ from rich.style import Style
 
 from hmm_tui.views.columns import shortened
 from hmm_tui.views.plot.bands import Band
-from hmm_tui.views.plot.lane import DIM, PLAIN, Canvas, Drawing, Ink, Lane, Row
 from hmm_tui.views.plot.time_axis import TimeAxis
+from hmm_tui.views.plot.track import DIM, PLAIN, Canvas, Drawing, Ink, Lane, Row
 from hmm_tui.views.plot.viewport import Viewport
 
 _BOLD = Style(bold=True)

@@ -9,11 +9,11 @@ from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 
-from hmm_tui.core.arrays import Bools, Floats, Ints
-from hmm_tui.series.reading import figure
+from hmm_tui.support.arrays import Bools, Floats, Ints
+from hmm_tui.support.phrasing import figure
 from hmm_tui.views.chart import DOTS_ACROSS, curve, range_labels
-from hmm_tui.views.plot.lane import DIM, PLAIN, Canvas, Drawing, Lane, Row, rows_of
 from hmm_tui.views.plot.summary import Summary, frames_in_cells
+from hmm_tui.views.plot.track import DIM, PLAIN, Canvas, Drawing, Lane, Row, rows_of
 from hmm_tui.views.plot.viewport import Viewport
 from hmm_tui.views.printable import printable
 

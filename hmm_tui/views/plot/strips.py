@@ -7,12 +7,12 @@ import numpy as np
 from rich.cells import cell_len
 from rich.segment import Segment
 
-from hmm_tui.core.arrays import Bools, Floats, Ints
-from hmm_tui.core.phrasing import percent
-from hmm_tui.core.reading import DOUBTFUL_BELOW
+from hmm_tui.analysis.scored_input import DOUBTFUL_BELOW
+from hmm_tui.support.arrays import Bools, Floats, Ints
+from hmm_tui.support.phrasing import percent
 from hmm_tui.views.colours import colour_of
-from hmm_tui.views.plot.lane import DIM, PLAIN, Canvas, Drawing, Lane
 from hmm_tui.views.plot.summary import Counts, Summary, frames_in_cells
+from hmm_tui.views.plot.track import DIM, PLAIN, Canvas, Drawing, Lane
 from hmm_tui.views.printable import printable
 
 _HEIGHTS = " ▁▂▃▄▅▆▇"  # Not the full block, which would run into the row above.

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hmm_tui.core.arrays import Ints
+from hmm_tui.support.arrays import Ints
 from hmm_tui.views.plot.viewport import BLOCK, Viewport
 
 

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from hmm_tui.core.arrays import Ints
+from hmm_tui.support.arrays import Ints
 from hmm_tui.views.chart import DOTS_ACROSS
 
 BLOCK = 32  # Far out, dots start at multiples of this, so that summaries of blocks are exact.

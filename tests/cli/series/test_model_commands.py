@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import hmm_tui
-from hmm_tui.formats import store
+from hmm_tui.jobs import store
 
 
 def test_show_gives_the_stationary_distribution_and_dwell_times(run):

@@ -3,12 +3,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hmm_tui.core.errors import InputError
 from hmm_tui.formats.corpora.conllu import retag
 from hmm_tui.formats.corpora.corpus import CorpusFormat
-from hmm_tui.formats.corpora.reading import read_corpus
+from hmm_tui.formats.corpora.reader import read_corpus
 from hmm_tui.formats.corpora.writing import format_sentence
 from hmm_tui.formats.text_source import TextSource
+from hmm_tui.support.errors import InputError
 
 
 def line(number, form, upos="_", xpos="_", misc="_"):

@@ -6,8 +6,8 @@ import random
 
 import numpy as np
 
-from hmm_tui.core.errors import InputError
-from tests.formats.tables.test_reading import labels
+from hmm_tui.support.errors import InputError
+from tests.formats.tables.test_reader import labels
 from tests.formats.test_fuzz import CASES
 
 LEADING = {

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from hmm_tui.series.table import ColumnKind
+from hmm_tui.formats.tables.table import ColumnKind
 
 RANDOM = np.random.default_rng(0)
 NOISE = RANDOM.normal(size=60).round(2)

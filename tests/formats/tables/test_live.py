@@ -4,9 +4,9 @@ from itertools import chain, repeat
 import numpy as np
 import pytest
 
-from hmm_tui.core.errors import InputError
 from hmm_tui.formats.tables.live import follow_series
 from hmm_tui.formats.text_source import TextSource
+from hmm_tui.support.errors import InputError
 
 
 def answers(text, columns, symbols=()):

@@ -3,10 +3,10 @@ import csv
 import numpy as np
 import pytest
 
+from hmm_tui.formats.tables.table import Codes
 from hmm_tui.formats.tables.write_back import with_columns
 from hmm_tui.formats.tables.writing import csv_text
-from hmm_tui.series.table import Codes
-from tests.formats.tables.test_reading import SAVED_AS, labels
+from tests.formats.tables.test_reader import SAVED_AS, labels
 
 ADDED = {"state": Codes(np.array([0, 1]), ("sit", "lie down")), "p": np.array([0.5, 0.123456])}
 

@@ -7,11 +7,11 @@ import pytest
 from scipy.special import log_expit
 
 import hmm_tui
-from hmm_tui.core import inference
-from hmm_tui.core.jit import compiling
-from hmm_tui.core.progress import silently
-from hmm_tui.formats.corpora.reading import read_corpus
+from hmm_tui.compute.jit import compiling
+from hmm_tui.formats.corpora.reader import read_corpus
 from hmm_tui.formats.text_source import TextSource
+from hmm_tui.lattice import inference
+from hmm_tui.support.progress import silently
 from hmm_tui.text.model import TextModel
 from hmm_tui.text.segmenter import cues, surroundings
 from hmm_tui.text.segmenter.hmm import JOIN, START

@@ -2,7 +2,7 @@ from functools import cache
 
 import pytest
 
-from hmm_tui.formats.corpora.reading import read_corpus
+from hmm_tui.formats.corpora.reader import read_corpus
 from hmm_tui.formats.text_source import TextSource
 from hmm_tui.text.taggers.kinds import KINDS, train
 from tests.text.taggers.corpora import ENGLISH

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 from scipy.special import logsumexp
 
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.jit import compiling
-from hmm_tui.core.limits import MAX_TAGS, MAX_TRIGRAM_TAGS
-from hmm_tui.core.progress import CancelledError
+from hmm_tui.compute.jit import compiling
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.limits import MAX_TAGS, MAX_TRIGRAM_TAGS
+from hmm_tui.support.progress import CancelledError
 from hmm_tui.text.taggers import base
 from hmm_tui.text.taggers.kinds import KINDS, train
 from tests.text.taggers.corpora import ENGLISH, SIX, tagged, words_of

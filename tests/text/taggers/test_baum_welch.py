@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy.special import softmax
 
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.record import Record
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.record import Record
 from hmm_tui.text.taggers.baum_welch import reestimate
 from hmm_tui.text.taggers.kinds import from_record, train
 from tests.text.taggers.corpora import ENGLISH, SIX

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from hmm_tui.core.jit import compiling, interpreting
+from hmm_tui.compute.jit import compiling, interpreting
 from hmm_tui.text.taggers.clues import UsualTags, clues_of
 
 TAGS = ("N", "V")

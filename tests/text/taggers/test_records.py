@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from hmm_tui.core.errors import InputError
-from hmm_tui.core.record import Record
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.record import Record
 from hmm_tui.text.taggers.kinds import KINDS, from_record, train
 from tests.text.taggers.corpora import ENGLISH, SIX, tagged, words_of
 

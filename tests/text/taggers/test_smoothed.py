@@ -11,8 +11,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hmm_tui.core.arrays import offsets_of
-from hmm_tui.core.trellis import Trellis
+from hmm_tui.lattice.trellis import Trellis
+from hmm_tui.support.arrays import offsets_of
 from hmm_tui.text.taggers.kinds import train
 from hmm_tui.text.taggers.letter_case import NO_CASE
 from tests.text.taggers.corpora import ENGLISH, words_of

@@ -1,6 +1,6 @@
 import pytest
 
-from hmm_tui.core.inference import log_likelihoods
+from hmm_tui.lattice.inference import log_likelihoods
 from hmm_tui.text.taggers.kinds import train
 from tests.text.taggers.corpora import SIX
 

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from hmm_tui.formats import store
+from hmm_tui.jobs import store
 from tests.tui.driving import in_event_loop, running
 
 CORPUS = "học_sinh/N học/V bài/N\ntôi/P đọc/A sách/N\nbài/N này/P khó/A\n"

@@ -1,9 +1,9 @@
 from pathlib import Path
 
-from hmm_tui.formats import store
 from hmm_tui.formats.folders import sample_path
 from hmm_tui.formats.text_source import TextSource
-from hmm_tui.workflows.text_training import train_from_corpora
+from hmm_tui.jobs import store
+from hmm_tui.text.frontend.training import train_from_corpora
 from tests.tui.driving import in_event_loop, running
 
 # The textbook tagger says N V N, P V N and P V N: 3 of the 9 are wrong.

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from hmm_tui.formats import store
+from hmm_tui.jobs import store
 from hmm_tui.text.model import TextModel
 from tests.tui.driving import in_event_loop, running
 

@@ -4,7 +4,7 @@ import pytest
 
 from hmm_tui.formats.folders import sample_path
 from hmm_tui.tui.series import guide
-from hmm_tui.tui.series.plot import Plot
+from hmm_tui.tui.series.plot_widget import Plot
 from tests.tui.driving import in_event_loop, running
 from tests.tui.series.reading import lane
 

@@ -1,6 +1,6 @@
 import pytest
 
-from hmm_tui.formats import store
+from hmm_tui.jobs import store
 from tests.tui.driving import in_event_loop, running
 
 

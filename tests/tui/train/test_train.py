@@ -3,10 +3,10 @@ from pathlib import Path
 
 import numpy as np
 
-from hmm_tui.core.progress import Step
-from hmm_tui.formats import store
 from hmm_tui.formats.folders import sample_path
-from hmm_tui.workflows.planning import text as text_plans
+from hmm_tui.jobs import store
+from hmm_tui.support.progress import Step
+from hmm_tui.text.frontend import plan as text_plans
 from tests.tui.driving import in_event_loop, running
 
 

@@ -1,0 +1,1 @@
+"""How inner loops run: interpreted or compiled, on vectors, and on all cores."""

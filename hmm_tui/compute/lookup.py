@@ -1,0 +1,41 @@
+"""Finding a number among many, from inside a kernel."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from hmm_tui.compute.jit import helper, natural
+from hmm_tui.support.arrays import Ints, offsets_of
+
+ABSENT = -1
+
+
+class Index(NamedTuple):
+    """Rising numbers, in buckets by their top bits, so that a search has only a few to try."""
+
+    numbers: Ints
+    buckets: Ints  # offsets into `numbers`
+    shift: int
+
+    @classmethod
+    def of(cls, numbers: Ints, below: int) -> Self:
+        """`below` also bounds the numbers that may be looked for."""
+        shift = max(below.bit_length() - len(numbers).bit_length(), 0)
+        sizes = np.bincount(numbers >> shift, minlength=(below >> shift) + 1)
+        return cls(numbers, offsets_of(sizes), shift)
+
+
+@helper
+def place_in(index: Index, number: int) -> int:
+    """Or ABSENT."""
+    bucket = natural(number >> index.shift)
+    low, high = index.buckets[bucket], index.buckets[bucket + 1]
+    while low < high:
+        middle: int = natural((low + high) >> 1)
+        if index.numbers[middle] == number:
+            return middle
+        if index.numbers[middle] < number:
+            low = middle + 1
+        else:
+            high = middle
+    return ABSENT

@@ -1,1 +1,0 @@
-"""Lattice algorithms, emission families, the HMM and learning. Arrays in, arrays out."""

@@ -1,1 +1,0 @@
-"""Baum-Welch, counting, and the choices that training makes for the user."""

@@ -1,0 +1,154 @@
+"""Frames in named columns: what a CSV file, a FASTA file and typed symbols are all read into."""
+
+import re
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from hmm_tui.support.arrays import Floats, Ints
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.quoting import listed, quoted
+
+MISSING = -1
+
+
+class ColumnKind(StrEnum):
+    """What a column looks like. The values read well in a message."""
+
+    NUMBERS = "numbers"
+    COUNTS = "counts"  # whole, and none below 0
+    SYMBOLS = "symbols"
+    TIME = "dates or times"
+    INDEX = "a running index"
+    ID = "ids"
+    EMPTY = "empty"
+
+    @property
+    def is_reading(self) -> bool:
+        return self in (ColumnKind.NUMBERS, ColumnKind.COUNTS, ColumnKind.SYMBOLS)
+
+
+class Codes(NamedTuple):
+    """Each row's index into `symbols`, or MISSING. Symbols are in order of first appearance."""
+
+    codes: Ints
+    symbols: tuple[str, ...]
+
+
+class Column(ABC):
+    """Any column can be asked for in either form, whatever its kind. Results may be shared."""
+
+    name: str
+
+    @property
+    @abstractmethod
+    def kind(self) -> ColumnKind: ...
+
+    @abstractmethod
+    def numbers(self) -> Floats:
+        """NaN where a reading is missing. A cell that is no finite number raises InputError."""
+
+    @abstractmethod
+    def codes(self) -> Codes:
+        """The cells as symbols, labels or ids."""
+
+    @abstractmethod
+    def text(self, row: int) -> str:
+        """One cell, as the file spells it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """Where rows came from. If a line holds many rows, `first_rows` has each line's first."""
+
+    name: str
+    lines: Ints
+    first_rows: Ints | None = None
+
+    def line_of(self, row: int) -> int:
+        if self.first_rows is not None:
+            row = int(np.searchsorted(self.first_rows, row, side="right")) - 1
+        return int(self.lines[row])
+
+    def place(self, row: int) -> str:
+        """The start of a message: "walk.csv, line 12"."""
+        return f"{self.name}, line {self.line_of(row)}"
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`offsets` bound the sequences that the file itself marks: one, for a CSV file.
+
+    Without a header, the columns are named "1", "2" and so on. `notes` tell the user what the
+    reader left out, such as a row of totals.
+    """
+
+    columns: tuple[Column, ...]
+    origin: Origin
+    offsets: Ints
+    has_header: bool
+    sequence_names: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return int(self.offsets[-1])
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    def find(self, name: str) -> Column | None:
+        """The column of this name. An exact spelling wins, so that `t` and `T` can both exist."""
+        for key in (str.strip, name_key, _name_key_without_unit):
+            matches = [column for column in self.columns if key(column.name) == key(name)]
+            if key is _name_key_without_unit and _UNIT.search(name):
+                # "speed (mph)" is not "speed (km/h)".
+                matches = [column for column in matches if not _UNIT.search(column.name)]
+            if len(matches) > 1:
+                raise InputError(
+                    f"{self.origin.name} has {len(matches)} columns named {quoted(name)}. "
+                    "Give each its own name."
+                )
+            if matches:
+                return matches[0]
+        return None
+
+    def column(self, name: str) -> Column:
+        column = self.find(name)
+        if column is not None:
+            return column
+        if self.has_header:
+            present = f"Its columns are {listed(self.names)}."
+        else:
+            present = f"It has no header, so its columns go by number: {listed(self.names)}."
+        raise InputError(f"{self.origin.name} has no column {quoted(name)}. {present}")
+
+    def select(self, names: Sequence[str]) -> list[Column]:
+        """A model's columns: by name or, with no header and the right number of them, in order."""
+        if not self.has_header and not all(name in self.names for name in names):
+            if len(names) == len(self.columns):
+                return list(self.columns)
+            raise InputError(
+                f"{self.origin.name} has {len(self.columns)} values a row and no header, and the "
+                f"model reads {len(names)}: {listed(names)}. Name the columns in a first line."
+            )
+        return [self.column(name) for name in names]
+
+
+_UNIT = re.compile(r"\s*[(\[（][^()\[\]]*[)\]）]\s*$")
+
+
+def name_key(name: str) -> str:
+    """One key for `acc_x`, `Acc X` and `ACC-X`, and for composed and decomposed accents."""
+    return re.sub(
+        r"[\s_\u200b\ufeff]+|(?<=\w)-(?=\w)", "", unicodedata.normalize("NFKC", name).casefold()
+    )
+
+
+def _name_key_without_unit(name: str) -> str:
+    return name_key(_UNIT.sub("", name) or name)

@@ -1,0 +1,1 @@
+"""The Markov chain, the emission families, Baum-Welch and live decoding."""

@@ -1,0 +1,109 @@
+"""States that emit counts, independently in each channel."""
+
+import math
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hmm_tui.hmm.emissions.base import UNUSED, Priors, Scores, Statistics
+from hmm_tui.hmm.emissions.numeric import NumericEmission, checked_numbers, refuse_first
+from hmm_tui.hmm.parameters import read_by_channel
+from hmm_tui.hmm.sequences import Frames
+from hmm_tui.support.arrays import Bools, Floats, Ints
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.record import Record
+
+_LARGEST_COUNT = 2.0**53  # the last float before whole numbers are skipped
+_LOG_FACTORIALS = np.array([math.lgamma(count + 1) for count in range(256)])
+_BLOCK = 8192
+
+
+class Poisson(NumericEmission):
+    """`rates` is (states, channels), or (states,) for one channel."""
+
+    kind = "poisson"
+
+    def __init__(self, rates: ArrayLike) -> None:
+        self._read(Record({"rates": rates}))
+
+    def _read(self, record: Record) -> None:
+        self._rates = read_by_channel(record, "rates", (None, None), least=0)
+
+    def tables(self) -> dict[str, Floats]:
+        return {"rates": self._rates}
+
+    @property
+    def rates(self) -> Floats:
+        return self._rates
+
+    @property
+    def centres(self) -> Floats:
+        return self._rates
+
+    @property
+    def spreads(self) -> Floats:
+        return np.sqrt(self._rates)
+
+    @property
+    def parameter_count(self) -> int:
+        return self._rates.size
+
+    def checked(self, x: ArrayLike) -> Frames:
+        return checked_counts(x, self.channels)
+
+    def scores(self, frames: Frames) -> Scores:
+        table = self._score_table(len(frames))
+        silent = self._rates == 0
+        ones = np.ones_like(self._rates)
+        # One product gives Σ (count × log rate - rate - log count!) over the channels present.
+        factors = np.hstack([np.log(self._rates + silent), -self._rates, -ones]).T
+        for first in range(0, len(frames), _BLOCK):
+            counts, present = _without_gaps(frames[first : first + _BLOCK])
+            block = table[first : first + _BLOCK]
+            np.matmul(np.hstack([counts, present, _log_factorial(counts)]), factors, out=block)
+            if silent.any():
+                block[counts @ silent.T > 0] = -np.inf
+        return Scores(table)
+
+    def sample(self, states: Ints, random: np.random.Generator) -> Frames:
+        if self._rates.max() > _LARGEST_COUNT:
+            raise InputError(f"Counts can't be drawn at a rate above {_LARGEST_COUNT:.0e}.")
+        return random.poisson(self._rates[states])
+
+    def statistics(self, frames: Frames, weights: Floats) -> Statistics:
+        counts, present = _without_gaps(frames)
+        return weights.T @ present, weights.T @ counts
+
+    def updated(self, statistics: Statistics, priors: Priors) -> Self:
+        exposures, totals = statistics
+        # A state that only ever saw 0 must not rule out 1. One with no frames keeps its rate.
+        totals = np.maximum(totals, priors.pseudo_count * np.minimum(exposures, 1))
+        return type(self)(
+            np.divide(totals, exposures, out=self._rates.copy(), where=exposures > UNUSED)
+        )
+
+
+def checked_counts(x: ArrayLike, channels: int | None = None) -> Floats:
+    frames = checked_numbers(x, channels)
+    refuse_first(frames, not_counts(frames), "Poisson counts are whole numbers from 0 up")
+    return frames
+
+
+def not_counts(frames: Floats) -> Bools:
+    return (frames < 0) | (frames > _LARGEST_COUNT) | (np.floor(frames) < frames)
+
+
+def _without_gaps(frames: Floats) -> tuple[Floats, Floats]:
+    """The counts with 0 for a gap, and 1 where there is none."""
+    return np.fmax(frames, 0.0), (frames >= 0).astype(np.float64)
+
+
+def _log_factorial(counts: Floats) -> Floats:
+    logs = _LOG_FACTORIALS.take(counts.astype(np.int64), mode="clip")
+    large = counts >= len(_LOG_FACTORIALS)
+    if large.any():  # Stirling's series, whose next term is below 1e-15 here.
+        n = counts[large]
+        tail = 0.5 * math.log(math.tau) + 1 / (12 * n) - 1 / (360 * n * n * n)
+        logs[large] = (n + 0.5) * np.log(n) - n + tail
+    return logs

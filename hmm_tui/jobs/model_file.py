@@ -1,0 +1,102 @@
+"""Model files: a zip for a tagger, and for a series model TOML that a person can edit.
+
+Model classes are imported only when a file needs them, which keeps a command's start short.
+"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import msgspec
+import numpy as np
+
+from hmm_tui.formats.archive import read_archive, write_archive
+from hmm_tui.formats.atomic import atomic_write
+from hmm_tui.formats.text_source import TextSource
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.limits import MAX_MODEL_BYTES
+from hmm_tui.support.record import Record
+
+if TYPE_CHECKING:
+    from hmm_tui.series.classes import ClassModel
+    from hmm_tui.series.model import SeriesModel
+    from hmm_tui.text.model import TextModel
+
+Model: TypeAlias = "TextModel | SeriesModel | ClassModel"
+
+FORMAT = 1
+ARCHIVE_SUFFIX, TOML_SUFFIX = SUFFIXES = (".hmm", ".toml")
+
+
+def suffix_for(model: Model) -> str:
+    return ARCHIVE_SUFFIX if hasattr(model, "tagger") else TOML_SUFFIX
+
+
+def write_model(model: Model, path: Path, *, overwrite: bool = False) -> None:
+    entries = {"format": FORMAT, **model.to_record()}
+    with atomic_write(path, overwrite=overwrite) as file:
+        if suffix_for(model) == ARCHIVE_SUFFIX:
+            write_archive(entries, file)
+        else:
+            file.write(_as_toml(entries).encode())
+
+
+def read_model(path: Path) -> Model:
+    """The content decides how it is read, whatever the file's name."""
+    try:
+        with path.open("rb") as file:
+            is_archive = file.read(2) == b"PK"
+        return _model_of(Record(read_archive(path) if is_archive else _read_toml(path)))
+    except OSError as error:
+        raise InputError(f"Can't read the model {path}: {error.strerror}.") from None
+    except InputError as error:
+        raise InputError(f"Can't use the model {path}. {error}") from None
+
+
+def _model_of(record: Record) -> Model:
+    version = record.value("format", int)
+    if version > FORMAT:
+        problem = f"is {version}, and this hmm-tui reads up to {FORMAT}. Upgrade hmm-tui"
+        raise record.refuse("format", problem)
+    if version != FORMAT:
+        raise record.refuse("format", f"must be {FORMAT}")
+    if "tagger" in record:
+        from hmm_tui.text.model import TextModel
+
+        return TextModel.from_record(record)
+    if "classes" in record:
+        from hmm_tui.series.classes import ClassModel
+
+        return ClassModel.from_record(record)
+    from hmm_tui.series.model import SeriesModel
+
+    return SeriesModel.from_record(record)
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    import tomllib
+
+    if path.stat().st_size > MAX_MODEL_BYTES:
+        raise InputError(f"It is larger than the limit of {MAX_MODEL_BYTES:,} bytes.")
+    try:
+        return tomllib.loads(TextSource.of_path(path).read())
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"It is neither a tagger's file nor valid TOML: {error}.") from None
+
+
+def _as_toml(entries: dict[str, Any]) -> str:
+    import tomlkit
+
+    def item(entry: Any) -> Any:
+        if isinstance(entry, dict):
+            return {name: item(value) for name, value in entry.items() if value is not None}
+        if isinstance(entry, list | tuple) and entry and isinstance(entry[0], dict):
+            return [item(table) for table in entry]
+        if isinstance(entry, list | tuple) and entry and isinstance(entry[0], list | tuple):
+            return tomlkit.item(list(entry)).multiline(True)  # a row a line
+        return entry
+
+    return tomlkit.dumps(item(msgspec.to_builtins(entries, enc_hook=_listed)))
+
+
+def _listed(array: np.ndarray[Any, Any]) -> Any:
+    return array.tolist()

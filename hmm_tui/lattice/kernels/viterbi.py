@@ -1,0 +1,171 @@
+"""Best paths. Back-pointers aren't stored: they are found again, along the traced path only."""
+
+import math
+
+from hmm_tui.compute.jit import Kernel, helper, natural
+from hmm_tui.compute.simd import (
+    exp,
+    first_lanes,
+    larger,
+    largest,
+    load,
+    load_within,
+    spread,
+    store,
+    total,
+)
+from hmm_tui.lattice.kernels.packed import (
+    NEVER,
+    Packed,
+    blocks_of,
+    columns_of,
+    contexts_at,
+    edge_score,
+    edge_scores,
+    emission_row_at,
+    has_one_block,
+    log_add,
+    look_ahead,
+    source_at,
+    sources_of,
+)
+from hmm_tui.support.arrays import Floats, Ints
+
+
+@helper
+def _fill_best(lattice: Packed, first: int, length: int, best: Floats) -> None:
+    labels = lattice.emissions.shape[1]
+    row = emission_row_at(lattice, first)
+    for block in blocks_of(lattice):
+        for label in range(labels):
+            state = block * labels + label
+            best[0, state] = lattice.start[state] + lattice.emissions[row, label]
+    for before in range(length - 1):
+        step = natural(first + before + 1)
+        row, contexts = emission_row_at(lattice, step), contexts_at(lattice, step)
+        look_ahead(lattice, step)
+        for block in blocks_of(lattice):
+            for column in columns_of(lattice):
+                top = spread(NEVER)
+                for index in sources_of(lattice, block):
+                    source = source_at(lattice, index)
+                    edges = edge_scores(lattice, contexts, source, column)
+                    top = larger(top, spread(best[before, source]) + edges)
+                top = top + load_within(lattice.emissions, row, column, labels - column)
+                store(best, before + 1, block * labels + column, labels, top)
+
+
+@helper
+def _best_source(lattice: Packed, best: Floats, first: int, t: int, state: int) -> int:
+    labels = lattice.emissions.shape[1]
+    block = 0 if has_one_block(lattice) or state < labels else natural(state // labels)
+    label, before = natural(state - block * labels), natural(t - 1)
+    contexts = contexts_at(lattice, natural(first + t))
+    winner, top = 0, NEVER
+    for index in sources_of(lattice, block):
+        source = source_at(lattice, index)
+        offer = best[before, source] + edge_score(lattice, contexts, source, label)
+        winner = source if offer >= top else winner  # The last of a tie, as in hmmlearn.
+        top = max(top, offer)
+    return winner
+
+
+@Kernel
+def best_paths(lattice: Packed, best: Floats, path: Ints, scores: Floats) -> None:
+    """`best` has a row for each step of the longest sequence, and is left holding the last one."""
+    for sequence in range(scores.shape[0]):
+        first = natural(lattice.offsets[sequence])
+        length = lattice.offsets[sequence + 1] - first
+        if length <= 0:
+            scores[sequence] = 0.0
+            continue
+        _fill_best(lattice, first, length, best)
+        state, top = 0, NEVER
+        for last in range(best.shape[1]):
+            if best[length - 1, last] > top:
+                state, top = last, best[length - 1, last]
+        scores[sequence] = top
+        for t in range(length - 1, 0, -1):
+            path[first + t] = state
+            state = _best_source(lattice, best, first, t, state)
+        path[first] = state
+
+
+@Kernel
+def fill_remaining(lattice: Packed, summed: bool, remaining: Floats) -> None:
+    """The score of all that follows each state of one sequence: the best way on, or their sum."""
+    length, states = remaining.shape
+    labels = lattice.emissions.shape[1]
+    for state in range(states):
+        remaining[length - 1, state] = 0.0
+    for t in range(length - 1, 0, -1):
+        row, contexts = emission_row_at(lattice, t), contexts_at(lattice, t)
+        for source in range(states):
+            first = lattice.next_block[source] * labels
+            score = NEVER
+            for column in columns_of(lattice):
+                count = labels - column
+                offers = edge_scores(lattice, contexts, source, column)
+                offers = offers + load_within(lattice.emissions, row, column, count)
+                offers = first_lanes(
+                    offers + load(remaining, t, first + column, count), count, NEVER
+                )
+                top = largest(offers)
+                if summed and top > NEVER:
+                    score = log_add(score, top + math.log(total(exp(offers - spread(top)))))
+                else:
+                    score = max(score, top)
+            remaining[t - 1, source] = score
+
+
+@Kernel
+def trace_back(lattice: Packed, best: Floats, at: int, via: int, path: Ints) -> None:
+    """Makes `path`, which follows the back-pointers up to step `at`, reach state `via` there.
+
+    It stops where the new way meets the old, since from there they are the same.
+    """
+    path[at] = via
+    for t in range(at, 0, -1):
+        source = _best_source(lattice, best, 0, t, path[t])
+        if source == path[t - 1]:
+            break
+        path[t - 1] = source
+
+
+@Kernel
+def trace_on(lattice: Packed, remaining: Floats, at: int, path: Ints) -> None:
+    """Mends the best `path` after step `at`, where its state was changed."""
+    labels = lattice.emissions.shape[1]
+    for t in range(at + 1, path.shape[0]):
+        source = path[t - 1]
+        block = lattice.next_block[source] * labels
+        row, contexts = emission_row_at(lattice, t), contexts_at(lattice, t)
+        winner, top = block, NEVER
+        for label in range(labels):
+            offer = edge_score(lattice, contexts, source, label) + lattice.emissions[row, label]
+            offer += remaining[t, block + label]
+            if offer > top or (offer == top and block + label == path[t]):
+                winner, top = block + label, offer
+        if winner == path[t]:
+            break
+        path[t] = winner
+
+
+@Kernel
+def sidetrack_costs(lattice: Packed, best: Floats, path: Ints, costs: Floats) -> None:
+    """What `path` loses by reaching each state, the best way, and going on as before."""
+    labels = lattice.emissions.shape[1]
+    for t in range(costs.shape[0]):
+        is_last = t == path.shape[0] - 1
+        block, label = (0, 0) if is_last else divmod(path[t + 1], labels)
+        for state in range(costs.shape[1]):
+            onward = NEVER
+            if is_last:
+                onward = 0.0
+            elif lattice.next_block[state] == block:
+                onward = edge_score(lattice, contexts_at(lattice, t + 1), state, label)
+            costs[t, state] = best[t, state] + onward
+        held = costs[t, path[t]]
+        costs[t, path[t]] = NEVER
+        for state in range(costs.shape[1]):
+            costs[t, state] = held - costs[t, state]

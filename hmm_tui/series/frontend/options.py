@@ -1,0 +1,81 @@
+"""What a user may ask of training a series model, and which of it goes together."""
+
+import csv
+import re
+from dataclasses import dataclass, field
+
+from hmm_tui.hmm.emissions.gaussian import NormalEmission
+from hmm_tui.series.model import SeriesModel
+from hmm_tui.series.roles import Roles
+from hmm_tui.series.schema import read_names
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.quoting import quoted
+from hmm_tui.support.record import Provenance, Record
+from hmm_tui.training.recipe import DEFAULT_RECIPE, Recipe
+
+_SIZES = re.compile(r"\s*(\d{1,9})(?:\s*(?:\.\.|-)\s*(\d{1,9}))?\s*")
+
+
+@dataclass(frozen=True)
+class SeriesOptions:
+    roles: Roles = field(default_factory=Roles)
+    states: int | range | None = None  # with a range, each size is tried
+    recipe: Recipe = DEFAULT_RECIPE
+    start: SeriesModel | None = None  # Baum-Welch goes on from its parameters
+    frozen: tuple[str, ...] = ()
+    state_names: tuple[str, ...] = ()
+    provenance: Provenance = field(default_factory=Provenance)
+
+
+def names_in(text: str | None) -> tuple[str, ...]:
+    """Split at commas. A name with a comma in it goes in double quotes."""
+    names = next(csv.reader([" ".join((text or "").splitlines())], skipinitialspace=True))
+    return tuple(filter(None, map(str.strip, names)))
+
+
+def sizes_in(text: str | None) -> int | range | None:
+    if text is None:
+        return None
+    if not (found := _SIZES.fullmatch(text)):
+        raise InputError(f"States must be a number, or a range like 2..8, not {quoted(text)}.")
+    return range(int(found[1]), int(found[2]) + 1) if found[2] else int(found[1])
+
+
+def check_options(options: SeriesOptions) -> None:
+    roles, states = options.roles, options.states
+    if options.frozen and not options.start:
+        raise InputError("Parameters can be frozen only in a starting model (--from).")
+    if roles.class_column and (options.start or not isinstance(states, int)):
+        raise InputError("One HMM a class is trained afresh, with one number of states (--states).")
+    if isinstance(states, range) and (roles.label or options.start or options.state_names):
+        raise InputError("Sizes are compared only with no labels, names or starting model.")
+    if states is None and not (roles.label or options.start):
+        raise InputError(
+            "Say what to learn from: a column of labels (--label COLUMN), or else a number of "
+            "states to find (--states 3, or --states 2..8 to compare sizes)."
+        )
+    if roles.label and options.state_names:
+        raise InputError("The labels name the states: give a label column or names, not both.")
+    if options.state_names:
+        count = options.start.hmm.states if options.start else states
+        if len(options.state_names) != count:
+            raise InputError(f"There are {len(options.state_names)} names for {count} states.")
+        read_names(Record({"names": list(options.state_names)}), "names", len(options.state_names))
+    if options.start:
+        _check_start(options.start, states, options.recipe)
+
+
+def _check_start(start: SeriesModel, states: int | range | None, recipe: Recipe) -> None:
+    emission = start.hmm.emission
+    covariance = emission.covariance if isinstance(emission, NormalEmission) else None
+    if (
+        states not in (None, start.hmm.states)
+        or recipe.family not in (None, start.kind)
+        or recipe.covariance not in (None, covariance)
+        or recipe.components
+        or recipe.topology
+    ):
+        raise InputError(
+            f"The starting model ({start.summary}) settles the states, the emission and the "
+            "topology. Leave those options out."
+        )

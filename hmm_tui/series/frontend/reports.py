@@ -1,0 +1,205 @@
+"""A decoded recording in a screenful: its states over time, their totals, and the segments."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from rich.console import Console, ConsoleOptions, RenderableType
+from rich.text import Text
+
+from hmm_tui.analysis.scored_input import DOUBTFUL_BELOW, ScoredInput
+from hmm_tui.formats.tables.table import Codes
+from hmm_tui.lattice.k_best import ScoredPath
+from hmm_tui.series.decoded import Classified, Decoded
+from hmm_tui.series.forecast import Forecast
+from hmm_tui.series.model import SeriesModel
+from hmm_tui.series.segments import segments_of
+from hmm_tui.support.arrays import Floats, Ints
+from hmm_tui.support.phrasing import counted, figure, percent
+from hmm_tui.views.colours import chip, chip_style
+from hmm_tui.views.figure_table import Cell, WideGrid, grid, safe
+from hmm_tui.views.model_tables import heading
+from hmm_tui.views.plot.bands import initials
+from hmm_tui.views.printable import printable
+
+MOST_FRAMES_LISTED = 30
+MOST_SEQUENCES_IN_FULL = 3
+_MOST_ROWS = 40
+_MOST_SEGMENTS = 20
+_MOST_POSTERIOR_COLUMNS = 5
+_MOST_RUNS_SPELT = 12
+_RUNNERS_UP = 3
+_WIDEST_TIMELINE = 120
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """The commonest state under each cell, by colour and, where a run begins, by initial."""
+
+    states: Ints
+    names: tuple[str, ...]
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Text]:
+        width = min(options.max_width, _WIDEST_TIMELINE)
+        cuts = np.linspace(0, len(self.states), width + 1).astype(np.int64).tolist()
+        shown = [
+            np.bincount(self.states[first : max(stop, first + 1)]).argmax()
+            for first, stop in pairwise(cuts)
+        ]
+        runs, letters, line = segments_of(np.array(shown)), initials(self.names), Text()
+        for state, cells in zip(runs.states.tolist(), runs.lengths.tolist(), strict=True):
+            name = Text(printable(self.names[state]))
+            name = name if name.cell_len < cells else Text(letters[state])
+            name.truncate(cells, pad=True)
+            line.append(name.plain, chip_style(self.names[state], self.names))
+        yield line
+
+
+def sequence_report(decoded: Decoded, index: int) -> Iterator[RenderableType]:
+    recording = decoded.recording
+    frames = int(recording.lengths[index])
+    score = f"log probability {decoded.log_probabilities[index]:.6f}"
+    is_named = recording.sequences > 1 or recording.sequence_names[0] != "1"
+    title = f"{recording.sequence_names[index]} · " * is_named + counted(frames, "frame")
+    yield heading(title, f"{score} · smoothed")
+    if frames:
+        yield Timeline(decoded.states[recording.span(index)], decoded.names)
+        yield from ("", _totals(decoded, index), "", *_segments(decoded, index))
+
+
+def frames_table(
+    decoded: Decoded, index: int, reading: ScoredInput, chances: Floats
+) -> RenderableType:
+    """Each frame of a short sequence, with the posteriors of its states if they are few."""
+    span, names = decoded.recording.span(index), decoded.names
+    has_room = len(names) <= _MOST_POSTERIOR_COLUMNS
+    columns = [f"P({name})" for name in names] if has_room else ["confidence"]
+    table = grid("frame", "reading", "state", *columns, "", names=3)
+    for at, state in enumerate(decoded.states[span].tolist()):
+        shown = chances[at] if has_room else chances[at, [state]]
+        table.add_row(
+            str(at + 1),
+            safe(reading.token(at)),
+            chip(names[state], names),
+            *(f"{chance:.4f}" for chance in shown),
+            "doubtful" * bool(chances[at, state] < DOUBTFUL_BELOW),
+        )
+    return table
+
+
+def overview(decoded: Decoded) -> Iterator[RenderableType]:
+    """For many sequences: the totals, and a row for each."""
+    recording, names = decoded.recording, decoded.names
+    title = f"{counted(len(recording), 'frame')} in {counted(recording.sequences, 'sequence')}"
+    yield heading(title, f"log probability {decoded.log_probabilities.sum():.6f} · smoothed")
+    yield from ("", _totals(decoded, None), "", heading("Entries into each state"))
+    entries = decoded.segments.entries(len(names))
+    rows: list[list[Cell]] = []
+    for index, name in enumerate(recording.sequence_names[:_MOST_ROWS]):
+        begins = [chip(names[state], names) for state in decoded.states[recording.span(index)][:1]]
+        counts = (f"{count:,}" for count in (recording.lengths[index], *entries[index]))
+        rows.append([name, *counts, *(begins or [Text()])])
+    yield WideGrid(["sequence", "frames", *(chip(name, names) for name in names), "begins"], rows)
+    yield from _more(recording.sequences - len(rows), "sequence", "--json gives them all")
+
+
+def classes_report(
+    classified: Classified, sequence_names: Sequence[str], truth: Codes | None = None
+) -> Iterator[RenderableType]:
+    classes, scores = classified.classes, classified.log_likelihoods
+    if len(sequence_names) <= MOST_SEQUENCES_IN_FULL:
+        for index, name in enumerate(sequence_names):
+            table = grid("class", "log-likelihood")
+            for each in np.argsort(-scores[index], kind="stable").tolist():
+                table.add_row(chip(classes[each], classes), f"{scores[index, each]:.6f}")
+            verdict = f"{name} is {classes[classified.winners[index]]}"
+            yield from [""] * (index > 0)
+            yield from (heading(verdict, percent(classified.confidence[index])), table)
+        return
+    table = grid("sequence", "class", "confidence", "log-likelihoods, best first", "", names=5)
+    for index, name in enumerate(sequence_names[:_MOST_ROWS]):
+        best = np.argsort(-scores[index], kind="stable")[:_RUNNERS_UP].tolist()
+        is_wrong = truth is not None and truth.codes[index] not in (best[0], -1)
+        table.add_row(
+            safe(name),
+            chip(classes[best[0]], classes),
+            percent(classified.confidence[index]),
+            safe(", ".join(f"{classes[each]} {scores[index, each]:.1f}" for each in best)),
+            safe(f"✗ {truth.symbols[truth.codes[index]]}" if truth and is_wrong else ""),
+        )
+    yield table
+    yield from _more(len(sequence_names) - _MOST_ROWS, "sequence", "--json gives them all")
+
+
+def best_paths_table(
+    paths: Sequence[ScoredPath], names: Sequence[str], log_likelihood: float
+) -> RenderableType:
+    table = grid("", "log probability", "share", "path", names=4)
+    for rank, (states, score) in enumerate(paths, 1):
+        spelt = _spelt(states, names)
+        changed = np.flatnonzero(states != paths[0].states)
+        if len(changed) and len(segments_of(states).states) > _MOST_RUNS_SPELT:
+            where = f"from {changed[0] + 1:,} to {changed[-1] + 1:,}"
+            spelt = Text(f"as the best, but for {counted(len(changed), 'frame')} {where}")
+        table.add_row(str(rank), f"{score:.6f}", percent(math.exp(score - log_likelihood)), spelt)
+    return table
+
+
+def forecast_table(model: SeriesModel, ahead: Forecast) -> RenderableType:
+    title, spelt = ("P({})", percent) if model.symbols else ("mean {}", figure)
+    rows = [
+        [f"+{step + 1}", *map(percent, chances), *map(spelt, ahead.expected[step, :_MOST_ROWS])]
+        for step, chances in enumerate(ahead.chances)
+    ]
+    states = (chip(name, model.states) for name in model.states)
+    return WideGrid(["step", *states, *map(title.format, ahead.outcomes[:_MOST_ROWS])], rows)
+
+
+def _totals(decoded: Decoded, index: int | None) -> RenderableType:
+    names, segments = decoded.names, decoded.segments
+    chosen = slice(None) if index is None else slice(index, index + 1)
+    times = segments.frames_in(len(names))[chosen].sum(axis=0)
+    entries = segments.entries(len(names))[chosen].sum(axis=0)
+    first = None if index is None else decoded.states[decoded.recording.offsets[index]]
+    table = grid("state", "frames", "share", "entries", "")
+    for state, name in enumerate(names):
+        table.add_row(
+            chip(name, names),
+            f"{times[state]:,}",
+            f"{times[state] / times.sum():.1%}",
+            f"{entries[state]:,}",
+            Text("and it begins here" if state == first else "", "dim"),
+        )
+    return table
+
+
+def _segments(decoded: Decoded, index: int) -> Iterator[RenderableType]:
+    recording, segments = decoded.recording, decoded.segments
+    first, stop = segments.offsets[index : index + 2].tolist()
+    start, clock = int(recording.offsets[index]), recording.clock
+    table = grid("segment", "from", "to", "frames", "confidence", *([clock.name] if clock else []))
+    for at in range(first, min(stop, first + _MOST_SEGMENTS)):
+        begin, end = int(segments.firsts[at]), int(segments.stops[at])
+        times = (clock.text(recording.row_of(frame)) for frame in (begin, end - 1) if clock)
+        table.add_row(
+            chip(decoded.names[segments.states[at]], decoded.names),
+            *(f"{count:,}" for count in (begin - start + 1, end - start, end - begin)),
+            percent(float(decoded.confidence[begin:end].mean())),
+            *([safe(" – ".join(times))] if clock else []),
+        )
+    yield table
+    yield from _more(stop - first - _MOST_SEGMENTS, "segment", "--segments lists them all")
+
+
+def _spelt(states: Ints, names: Sequence[str]) -> Text:
+    runs = segments_of(states)
+    shown = zip(runs.states[:_MOST_RUNS_SPELT].tolist(), runs.lengths.tolist(), strict=False)
+    parts = [chip(names[state], names) + f" × {count:,}" * (count > 1) for state, count in shown]
+    return Text(", ").join(parts) + ", …" * (len(runs.states) > _MOST_RUNS_SPELT)
+
+
+def _more(count: int, noun: str, way: str) -> Iterator[Text]:
+    if count > 0:
+        yield Text(f"… and {counted(count, 'more ' + noun)}: {way}", "dim")

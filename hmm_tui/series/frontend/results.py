@@ -1,0 +1,119 @@
+"""Results as plain data: an object for each sequence, or the columns of a table."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from hmm_tui.formats.tables.table import Codes
+from hmm_tui.formats.tables.writing import Values
+from hmm_tui.series.decoded import Classified, Decoded
+from hmm_tui.series.recording import Recording
+from hmm_tui.series.segments import segments_of
+from hmm_tui.support.arrays import Floats, Ints
+
+Object = dict[str, Any]
+
+
+def names_of(states: Ints, names: Sequence[str]) -> list[str]:
+    named: list[str] = np.array(names, dtype=object)[states].tolist()
+    return named
+
+
+def entries_of(states: Ints, names: Sequence[str]) -> dict[str, int]:
+    return dict(zip(names, segments_of(states).entries(len(names))[0].tolist(), strict=True))
+
+
+def decoded_objects(
+    decoded: Decoded, *, with_segments: bool = False, posteriors: Floats | None = None
+) -> Iterator[Object]:
+    recording, segments, names = decoded.recording, decoded.segments, decoded.names
+    entries, times = segments.entries(len(names)), segments.frames_in(len(names))
+    columns = segment_columns(decoded) if with_segments else {}
+    for index, name in enumerate(recording.sequence_names):
+        span = recording.span(index)
+        found: Object = {
+            "sequence": name,
+            **(class_object(decoded.classified, index) if decoded.classified else {}),
+            "log_probability": float(decoded.log_probabilities[index]),
+            "entries": dict(zip(names, entries[index].tolist(), strict=True)),
+            "frames_in": dict(zip(names, times[index].tolist(), strict=True)),
+            "mode": "smoothed",
+            "states": names_of(decoded.states[span], names),
+            "confidence": decoded.confidence[span],
+        }
+        if with_segments:
+            rows = slice(*segments.offsets[index : index + 2])
+            cells = {key: _listed(columns[key], rows) for key in columns if key != "sequence"}
+            found["segments"] = [
+                dict(zip(cells, row, strict=True)) for row in zip(*cells.values(), strict=True)
+            ]
+        if posteriors is not None:
+            found["posteriors"] = dict(zip(names, posteriors[span].T, strict=True))
+        yield found
+
+
+def class_object(classified: Classified, sequence: int) -> Object:
+    scores = classified.log_likelihoods[sequence]
+    return {
+        "class": classified.classes[classified.winners[sequence]],
+        "class_confidence": float(classified.confidence[sequence]),
+        "log_likelihood": float(scores.max()),
+        "scores": dict(zip(classified.classes, scores.tolist(), strict=True)),
+    }
+
+
+def class_columns(classified: Classified, names: tuple[str, ...]) -> dict[str, Values]:
+    """A row for each sequence."""
+    scores = zip(classified.classes, classified.log_likelihoods.T.round(6), strict=True)
+    return {
+        "sequence": Codes(np.arange(len(names)), names),
+        "class": Codes(classified.winners, classified.classes),
+        "confidence": classified.confidence.round(4),
+        **{f"score({name})": column for name, column in scores},
+    }
+
+
+def frame_columns(decoded: Decoded) -> dict[str, Values]:
+    recording = decoded.recording
+    return {
+        **position_columns(recording),
+        "state": Codes(decoded.states, decoded.names),
+        "confidence": decoded.confidence.round(4),
+    }
+
+
+def position_columns(recording: Recording) -> dict[str, Values]:
+    starts = np.repeat(recording.offsets[:-1], recording.lengths)
+    sequences = np.repeat(np.arange(recording.sequences), recording.lengths)
+    return {
+        "sequence": Codes(sequences, recording.sequence_names),
+        "frame": np.arange(1, len(recording) + 1) - starts,
+    }
+
+
+def posterior_columns(names: Sequence[str], posteriors: Floats | None) -> dict[str, Floats]:
+    if posteriors is None:
+        return {}
+    return {f"P({name})": column.round(4) for name, column in zip(names, posteriors.T, strict=True)}
+
+
+def segment_columns(decoded: Decoded) -> dict[str, Values]:
+    """A row for each segment. `from` and `to` count from 1 in its sequence, and include both."""
+    recording, segments = decoded.recording, decoded.segments
+    sequences = segments.sequences
+    starts = recording.offsets[sequences]
+    return {
+        "sequence": Codes(sequences, recording.sequence_names),
+        "state": Codes(segments.states, decoded.names),
+        "from": segments.firsts - starts + 1,
+        "to": segments.stops - starts,
+        "frames": segments.lengths,
+        "confidence": segments.means(decoded.confidence).round(4),
+    }
+
+
+def _listed(values: Values, rows: slice) -> list[Any]:
+    if isinstance(values, Codes):
+        return names_of(values.codes[rows], values.symbols)
+    return list(values[rows].tolist())

@@ -1,0 +1,31 @@
+"""A sequence drawn from a model, as a table that the model can read back."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from hmm_tui.formats.tables.table import Codes
+from hmm_tui.formats.tables.writing import Values, csv_text
+from hmm_tui.hmm.emissions.gaussian import NormalEmission
+from hmm_tui.hmm.model import Sample
+from hmm_tui.series.model import SeriesModel
+
+_DIGITS_OF_SPREAD = 3
+
+
+def sample_text(model: SeriesModel, drawn: Sample) -> Iterator[str]:
+    """CSV in pieces, with the true states beside the readings."""
+    names, emission = model.schema.channel_names, model.hmm.emission
+    columns: dict[str, Values]
+    if model.symbols:
+        columns = {names[0]: Codes(drawn.frames, model.symbols)}
+    elif isinstance(emission, NormalEmission):
+        # As many decimals as the narrowest state needs, whatever the unit.
+        narrowest = emission.variances.reshape(-1, len(names)).min(axis=0) ** 0.5
+        decimals = (_DIGITS_OF_SPREAD - np.floor(np.log10(narrowest))).astype(int).tolist()
+        columns = dict(zip(names, map(np.round, drawn.frames.T, decimals), strict=True))
+    else:
+        columns = dict(zip(names, drawn.frames.T, strict=True))
+    label = model.schema.label_column or "state"
+    columns[f"true {label}" if label in columns else label] = Codes(drawn.states, model.states)
+    return csv_text(columns)

@@ -1,0 +1,1 @@
+"""Errors, limits, progress and checked records, which every layer uses."""

@@ -1,0 +1,46 @@
+"""The stated limits, all far above real use, and the refusal of work that can't fit in memory."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from hmm_tui.support.errors import InputError
+
+MAX_STATES = 1_000
+MAX_TAGS = 1_000
+MAX_TRIGRAM_TAGS = 150  # a step costs tags³
+MAX_LINE_CHARACTERS = 100_000_000  # a genome or a book may be one line
+MAX_SENTENCE_TOKENS = 10_000  # text that runs on with no stop is cut here
+MAX_MODEL_BYTES = 2**31  # unpacked
+MAX_BEST_PATHS = 1_000
+MAX_FORECAST_STEPS = 10_000
+MAX_COMPONENTS = 256  # of a mixture that is to be trained
+MAX_SYMBOLS = 1_000_000
+MAX_LAG = 100_000  # frames, in live decoding
+
+_TOO_SMALL_TO_CHECK = 2**28
+# A container's cap, in cgroup v2 and v1. The machine's free memory doesn't show it.
+_CAP_FILES = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+
+
+def require_memory(needed: int, job: str, *details: object) -> None:
+    """Call it before allocating `needed` bytes. `job` is a template for the `details`."""
+    if needed < _TOO_SMALL_TO_CHECK:
+        return
+    free = _free_memory()
+    if needed > free:
+        raise InputError(
+            f"This needs {needed / 1e9:.1f} GB of memory ({job.format(*details)}), and "
+            f"{free / 1e9:.1f} GB is free. Split the input, or use a smaller model."
+        )
+
+
+def _free_memory() -> int:
+    import psutil
+
+    free: int = psutil.virtual_memory().available
+    for name in _CAP_FILES:
+        with suppress(OSError, ValueError):  # With no cap, it is absent or says "max".
+            free = min(
+                free, max(int(Path(name).read_bytes()) - psutil.Process().memory_info().rss, 0)
+            )
+    return free

@@ -1,0 +1,1 @@
+"""Taggers as the app and the commands use them: files in, results and their views out."""

@@ -1,0 +1,165 @@
+"""Tags a file or a stream in constant memory, answering for whatever has arrived."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import NamedTuple
+
+from hmm_tui.formats.corpora.conllu import retag
+from hmm_tui.formats.corpora.corpus import CorpusFormat
+from hmm_tui.formats.corpora.detection import corpus_format, is_wholly_slashed
+from hmm_tui.formats.corpora.reader import read_entries
+from hmm_tui.formats.corpora.token_columns import layout_of
+from hmm_tui.formats.glance import suffix_of
+from hmm_tui.formats.text_source import TextSource, split_lines
+from hmm_tui.jobs import store
+from hmm_tui.support.errors import InputError
+from hmm_tui.text.model import TaggedSentence, TextModel
+from hmm_tui.text.sentences import locate
+from hmm_tui.text.splitter import JUDGED_CHARACTERS
+from hmm_tui.text.taggers.base import Tagging
+
+_LONGEST_PASSAGE = 200_000  # characters; a longer line is tagged in parts
+_LAST_SENTENCES = 4_000  # characters, in which a part's end is looked for
+_SNIFFED_CHARACTERS = 20_000
+_SENTENCES_PER_BATCH = 1_000
+_LAST_SPACE = re.compile(r".*\s", re.DOTALL)
+_LAST_FIELD = re.compile(r'[^/\s,;"]+(?=[\s,;"]*$)')
+
+
+class Passage(NamedTuple):
+    """A line of the input, a part of a very long one, or a sentence of a corpus."""
+
+    line: int  # from 1
+    start: int | None  # characters before it in the input; None in a corpus
+    text: str
+    sentences: list[list[str]]
+    ends_line: bool = True
+
+
+class TaggedPassage(NamedTuple):
+    passage: Passage
+    sentences: list[TaggedSentence]  # with spans in the whole input, unless it is a corpus
+
+
+def load_text_model(name: store.NameOrPath) -> TextModel:
+    model = store.load(name)
+    if not isinstance(model, TextModel):
+        raise InputError(f"'{name}' is a model of series, not a tagger. Use it with 'decode'.")
+    return model
+
+
+class TextInput:
+    """Raw text, segmented text, or a corpus whose words are to be tagged afresh.
+
+    Which it is, is judged once: from the first million characters of a file, or from what a stream
+    has sent so far. Only what a person is typing (`is_typed`) is judged line by line.
+    """
+
+    def __init__(
+        self, source: TextSource, model: TextModel, raw: bool | None = None, is_typed: bool = False
+    ) -> None:
+        self._model = model
+        self._source = source
+        unread = source.chunks()
+        head = next(unread, "")
+        if source.path and source.path.is_file():
+            while len(head) < JUDGED_CHARACTERS and (chunk := next(unread, "")):
+                head += chunk
+        self._chunks: Iterator[str] = chain([head], unread)
+        self.corpus_format = None if is_typed else self._corpus_format(head)
+        self.raw = raw if raw is not None or is_typed else not model.is_segmented(head)
+
+    def batches(self) -> Iterator[list[Passage]]:
+        return self._corpus_batches() if self.corpus_format else self._text_batches()
+
+    def retagged(self) -> Iterator[bytes]:
+        """A CoNLL-U input with new tags, and every other byte as it was."""
+        pieces = retag(self._unread(), self._model.tag_many, self._model.tag_column)
+        for index, piece in enumerate(pieces):
+            yield self._source.encode(piece, first=index == 0)
+
+    def _unread(self) -> TextSource:
+        return TextSource(map(str.encode, self._chunks), self._source.name, self._source.path)
+
+    def _corpus_format(self, head: str) -> CorpusFormat | None:
+        lines = split_lines(head[:_SNIFFED_CHARACTERS])
+        found = corpus_format(lines, suffix_of(self._source))
+        if found is CorpusFormat.SLASHED and is_wholly_slashed(lines):
+            return found
+        if found is CorpusFormat.COLUMNS and layout_of(lines).header:
+            return found
+        if found in (CorpusFormat.SLASHED, CorpusFormat.COLUMNS):
+            # Prose may look like either, so its "tags" must be the model's.
+            ends = [end[0] for line in lines if (end := _LAST_FIELD.search(line[-100:]))]
+            if 2 * sum(end in self._model.labels and end[0].isalpha() for end in ends) < len(ends):
+                return None
+        return found
+
+    def _corpus_batches(self) -> Iterator[list[Passage]]:
+        passages = (
+            Passage(line, None, text or "", [[word for word, _ in sentence]])
+            for sentence, line, text, _ in read_entries(self._unread(), may_be_untagged=True)
+        )
+        while batch := list(islice(passages, _SENTENCES_PER_BATCH)):
+            yield batch
+
+    def _text_batches(self) -> Iterator[list[Passage]]:
+        number, start = 1, 0
+        for lines, is_cut in self._arrivals():
+            raw = self._is_raw("".join(lines))
+            batch = []
+            for text, sentences in zip(lines, self._model.split_lines(lines, raw), strict=True):
+                batch.append(Passage(number, start, text, sentences, not is_cut))
+                number += not is_cut
+                start += len(text)
+            yield batch
+
+    def _arrivals(self) -> Iterator[tuple[list[str], bool]]:
+        """Whole lines, or else one part of a long line, and then True."""
+        held, is_cut = "", False
+        for chunk in self._chunks:
+            for first in range(0, len(chunk), _LONGEST_PASSAGE):
+                lines = split_lines(held + chunk[first : first + _LONGEST_PASSAGE])
+                held = "" if lines[-1].endswith("\n") else lines.pop()
+                if lines:
+                    is_cut = False
+                    yield lines, False
+                elif len(held) > _LONGEST_PASSAGE:
+                    end, is_cut = self._last_break(held), True
+                    yield [held[:end]], True
+                    held = held[end:]
+        if held or is_cut:
+            yield [held], False
+
+    def _last_break(self, text: str) -> int:
+        """Between sentences if one ends near the text's end, or else between words."""
+        spaced = _LAST_SPACE.match(text, max(len(text) - _LAST_SENTENCES, 0))
+        if not spaced:
+            return len(text) - 1
+        sentences = self._model.split(spaced[0], self._is_raw(spaced[0]))
+        if not sentences:
+            return spaced.end() - 1
+        return spaced.start() + sentences[-1][0 if len(sentences) > 1 else -1].start
+
+    def _is_raw(self, text: str) -> bool:
+        return not self._model.is_segmented(text) if self.raw is None else self.raw
+
+
+def tags_of(batch: Iterable[Passage], model: TextModel) -> Iterator[list[str]]:
+    """For each sentence in turn. Quicker than `tag_passages`, for it finds no confidence."""
+    return iter(model.tag_many(words for passage in batch for words in passage.sentences))
+
+
+def tag_passages(batch: list[Passage], model: TextModel) -> list[TaggedPassage]:
+    decoded = iter(model.tagger.decode_many(s for passage in batch for s in passage.sentences))
+    return [TaggedPassage(passage, _tagged(passage, decoded)) for passage in batch]
+
+
+def _tagged(passage: Passage, decoded: Iterator[Tagging]) -> list[TaggedSentence]:
+    sentences = passage.sentences
+    spans = [[]] if passage.start is None else locate(passage.text, sentences, passage.start)
+    return [
+        TaggedSentence(list(map(str, words)), *next(decoded), located)
+        for words, located in zip(sentences, spans, strict=True)
+    ]

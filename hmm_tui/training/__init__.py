@@ -1,0 +1,1 @@
+"""A model from data alone: initialisation, restarts and model selection."""

@@ -1,0 +1,66 @@
+"""How many states: a model of each size, side by side."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from numpy.typing import ArrayLike
+
+from hmm_tui.hmm.baum_welch import reproducibly
+from hmm_tui.hmm.sequences import ManySequences, require_whole
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.limits import MAX_STATES
+from hmm_tui.support.progress import Progress, Step, silently
+from hmm_tui.training import scoring
+from hmm_tui.training.recipe import DEFAULT_RECIPE, Recipe, training_batch
+from hmm_tui.training.subsets import FOLDS, thinned
+from hmm_tui.training.train import Trained, chosen, fitted
+
+
+class Size(NamedTuple):
+    states: int
+    log_likelihood: float
+    bic: float  # lower is better
+    held_out: float  # the log-likelihood of a frame that was left out of training, on average
+
+
+class Sizes(NamedTuple):
+    rows: tuple[Size, ...]
+    best: Trained  # by BIC
+
+
+@reproducibly
+def compare_sizes(
+    sequences: ManySequences,
+    lengths: ArrayLike | None = None,
+    *,
+    sizes: Iterable[int] = range(2, 9),
+    recipe: Recipe = DEFAULT_RECIPE,
+    progress: Progress = silently,
+) -> Sizes:
+    """Every size gets the same kind of emission, which is chosen for the middle one."""
+    counts = []
+    for states in sizes:
+        require_whole("states", states, 1, MAX_STATES)
+        counts.append(states)
+    if not counts:
+        raise InputError("There are no sizes to compare. Give the smallest first, as in 2..8.")
+    batch = training_batch(sequences, lengths, recipe, max(counts))
+    if len(batch.frames) < FOLDS:
+        raise InputError(f"It takes {FOLDS} frames or more to compare sizes.")
+    recipe, choice = chosen(batch, counts[len(counts) // 2], recipe, progress)
+    sample = thinned(batch, scoring.JUDGED_FRAMES, whole_sequences=recipe.is_left_to_right)
+
+    def fit(states: int) -> tuple[Size, Trained]:
+        def report(step: Step) -> None:
+            progress(step._replace(stage=f"{states} states: {step.stage}"))
+
+        trained = fitted(batch, states, recipe, choice, report)
+        hmm, score = trained.hmm, trained.log_likelihood
+        bic = scoring.bic(hmm.chain, hmm.emission, score, len(batch.frames))
+        return Size(
+            states, score, bic, scoring.held_out_likelihood(sample, states, recipe)
+        ), trained
+
+    results = [fit(states) for states in counts]
+    best = min(results, key=lambda result: result[0].bic)[1]
+    return Sizes(tuple(row for row, _ in results), best)

@@ -1,0 +1,162 @@
+"""One tag, state or word of a model, drawn for a narrow pane."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from rich.text import Text
+
+from hmm_tui.analysis.glossary import glossary
+from hmm_tui.hmm.chain import Chain
+from hmm_tui.hmm.emissions.categorical import Categorical
+from hmm_tui.hmm.emissions.mixture import GaussianMixture
+from hmm_tui.hmm.emissions.numeric import NumericEmission
+from hmm_tui.hmm.emissions.poisson import Poisson
+from hmm_tui.series.model import SeriesModel
+from hmm_tui.support.arrays import Floats
+from hmm_tui.support.phrasing import counted, percent
+from hmm_tui.text.model import TextModel
+from hmm_tui.views.colours import chip, colour_of
+from hmm_tui.views.columns import fitted, hanging, shortened
+from hmm_tui.views.explanation import blocks
+from hmm_tui.views.printable import printable
+
+_MOST_ROWS = 50
+_HEIGHTS = "·▁▂▃▄▅▆▇█"
+_SPREADS_SHOWN = 2.5
+
+
+class _Bar(NamedTuple):
+    name: Text
+    value: str
+    size: float
+    colour: str
+
+
+def tag_card(model: TextModel, index: int, width: int) -> Iterator[Text]:
+    tag, tagger = model.labels[index], model.tagger
+    if meaning := glossary(model.labels).get(tag):
+        yield Text(f"{meaning.english} · {meaning.vietnamese}", "bold")
+    counts = tagger.word_counts[:, index]
+    tokens = float(counts.sum())
+    words = int(np.count_nonzero(counts))
+    size = f"{counted(round(tokens), 'token')} of {counted(words, 'word')}"
+    stays = tagger.transition_matrix()[index, index]
+    run = f"{1 / (1 - stays):.2f} words" if stays < 1 else "for ever"
+    yield from _facts([size, f"a run lasts {run}"], width)
+    typical = tagger.typical_words(tag, _MOST_ROWS)
+    yield from (Text(), Text("Typical words", "dim"))
+    colour = colour_of(tag, model.labels)
+    rows = [_Bar(Text(printable(word)), f"{count:,.0f}", count, colour) for word, count in typical]
+    yield from _bars(rows, width)
+
+
+def word_card(model: TextModel, word: str, width: int) -> Iterator[Text]:
+    entry = model.tagger.look_up(word)
+    tokens = round(sum(use.tokens for use in entry.uses))
+    if tokens:
+        summary = f"Seen {counted(tokens, 'time')} in training."
+    else:
+        summary = "In the word list." if entry.known else "Never seen: these are guesses."
+    yield from hanging("", summary, width, "bold")
+    yield from (Text(), Text("Chance by itself, count", "dim"))
+    uses = [use for use in entry.uses if use.tokens or use.chance >= 0.001]
+    room = len(f"{tokens:,}")
+    rows = [
+        _Bar(
+            chip(tag, model.labels),
+            f"{percent(chance)} {count:>{room},.0f}",
+            chance,
+            colour_of(tag, model.labels),
+        )
+        for tag, count, chance in uses
+    ]
+    yield from _bars(rows, width)
+
+
+def state_card(model: SeriesModel, state: int, chain_facts: Floats, width: int) -> Iterator[Text]:
+    """`chain_facts` comes from `facts_of`."""
+    start, dwell, share = chain_facts[state]
+    visit = f"a visit lasts {dwell:,.1f} frames" if math.isfinite(dwell) else "is never left"
+    facts = [visit, f"{_share(share)} of the long run", f"{_share(start)} of the starts"]
+    yield from (*_facts(facts, width), Text())
+    emission, colour = model.hmm.emission, colour_of(model.labels[state], model.labels)
+    if isinstance(emission, Categorical):
+        chances = emission.probabilities[state]
+        likeliest = np.argsort(-chances, kind="stable")[:_MOST_ROWS]
+        rows = [
+            _Bar(Text(printable(model.symbols[s])), _share(chances[s]), chances[s], colour)
+            for s in likeliest
+        ]
+        yield from (Text("Emits", "dim"), *_bars(rows, width))
+    elif isinstance(emission, NumericEmission):
+        yield Text("Mean ± sd, on an axis for all states", "dim")
+        for channel, name in enumerate(model.schema.channel_names[:_MOST_ROWS]):
+            centre, spread = emission.centres[state, channel], emission.spreads[state, channel]
+            value = f" {_beside(centre, spread)} ± {spread:.3g}"
+            room = max(width - len(value), 1)
+            yield fitted(Text(shortened(printable(name), room)), room).append(value, "bold")
+            yield _density(emission, state, channel, width, colour)
+
+
+def facts_of(chain: Chain) -> Floats:
+    """(states, 3): the chance of a start, the frames of a visit, the share of the long run."""
+    return np.column_stack([chain.start, chain.dwell_times(), chain.stationary()])
+
+
+def _share(share: float) -> str:
+    return "100%" if share == 1 else percent(share)
+
+
+def _facts(facts: Sequence[str], width: int) -> Iterator[Text]:
+    joined = " · ".join(facts)
+    return map(Text, [joined] if len(joined) <= width else facts)
+
+
+def _beside(centre: float, spread: float) -> str:
+    """With as many digits as its spread makes worth reading."""
+    orders = math.log10(abs(centre) / spread) if centre and spread else 0
+    return f"{centre:.{min(max(math.ceil(orders) + 2, 3), 12)}g}"
+
+
+def _bars(rows: Sequence[_Bar], width: int) -> Iterator[Text]:
+    if not rows:
+        return
+    value_width = max(len(row.value) for row in rows)
+    name_width = min(max(row.name.cell_len for row in rows), width - value_width - 5, 24)
+    room = min(max(width - name_width - value_width - 2, 0), 40)
+    largest = max(row.size for row in rows) or 1
+    for name, value, size, colour in rows:
+        bar = blocks(size / largest, room), colour
+        yield Text.assemble(fitted(name, name_width), f" {value:>{value_width}} ", bar)
+
+
+def _density(emission: NumericEmission, state: int, channel: int, width: int, style: str) -> Text:
+    """The state's curve, on an axis that spans every state's."""
+    centres, spreads = emission.centres[:, channel], emission.spreads[:, channel]
+    lows, highs = centres - _SPREADS_SHOWN * spreads, centres + _SPREADS_SHOWN * spreads
+    least = max(lows.min(), 0) if isinstance(emission, Poisson) else lows.min()
+    density = _curve(emission, state, channel, np.linspace(least, highs.max(), max(width, 2)))
+    heights = np.round(8 * density / density.max()).astype(np.int64).tolist()
+    line = Text()
+    for height in heights:
+        line.append(_HEIGHTS[height], style if height else "dim")
+    return line
+
+
+def _curve(emission: NumericEmission, state: int, channel: int, axis: Floats) -> Floats:
+    """In proportion to the state's density, or to its probability of the nearest count."""
+    centre, spread = emission.centres[state, channel], emission.spreads[state, channel]
+    if isinstance(emission, Poisson):
+        rate = math.log(max(centre, 1e-300))
+        logs = np.array([count * rate - math.lgamma(count + 1) for count in axis.round()])
+        curve: Floats = np.exp(logs - logs.max())
+        return curve
+    weights, means, sds = np.ones(1), np.array([centre]), np.array([spread])
+    if isinstance(emission, GaussianMixture):
+        weights, means = emission.weights[state], emission.means[state, :, channel]
+        sds = np.sqrt(emission.variances[state, :, channel])
+    sds = np.maximum(sds, (axis[1] - axis[0]) / 2)  # A narrow peak mustn't fall between two cells.
+    peaks: Floats = np.exp(-(((axis[:, None] - means) / sds) ** 2) / 2)
+    return np.asarray(peaks @ (weights / sds))

@@ -1,0 +1,1 @@
+"""Results of the numeric layers, put into whole sentences."""
