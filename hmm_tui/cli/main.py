@@ -6,7 +6,6 @@ import sys
 
 from hmm_tui.cli.output import note, on_terminal
 from hmm_tui.cli.start import start_app
-from hmm_tui.formats.atomic import AlreadyExistsError
 from hmm_tui.support.errors import InputError
 
 
@@ -16,15 +15,17 @@ def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    if arguments is None:
+        arguments = sys.argv[1:]
     try:
         try:
-            _run(sys.argv[1:] if arguments is None else arguments)
+            _run(arguments)
         finally:
             sys.stdout.flush()
-    except AlreadyExistsError as error:
-        _fail(f"{error} Choose another name, or add --force to replace it.")
     except InputError as error:
-        _fail(str(error))
+        from hmm_tui.cli.problems import describe_error
+
+        _fail(describe_error(error, arguments))
     except MemoryError:
         _fail("There isn't enough memory for this. Split the input, or use a smaller model.")
     except OSError as error:

@@ -1,7 +1,4 @@
-"""Model files: a zip for a tagger, and for a series model TOML that a person can edit.
-
-Model classes are imported only when a file needs them, which keeps a command's start short.
-"""
+"""Model files: TOML that a person can edit, a zip of large arrays, or another program's format."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -12,6 +9,7 @@ import numpy as np
 from hmm_tui.formats.archive import read_archive, write_archive
 from hmm_tui.formats.atomic import atomic_write
 from hmm_tui.formats.text_source import TextSource
+from hmm_tui.jobs.kinds import all_kinds, kind_of
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.limits import MAX_MODEL_BYTES
 from hmm_tui.support.record import Record
@@ -24,11 +22,12 @@ if TYPE_CHECKING:
 Model: TypeAlias = "TextModel | SeriesModel | ClassModel"
 
 FORMAT = 1
+_HEAD_BYTES = 256
 ARCHIVE_SUFFIX, TOML_SUFFIX = SUFFIXES = (".hmm", ".toml")
 
 
 def suffix_for(model: Model) -> str:
-    return ARCHIVE_SUFFIX if hasattr(model, "tagger") else TOML_SUFFIX
+    return ARCHIVE_SUFFIX if kind_of(model).is_archived else TOML_SUFFIX
 
 
 def write_model(model: Model, path: Path, *, overwrite: bool = False) -> None:
@@ -44,7 +43,12 @@ def read_model(path: Path) -> Model:
     """The content decides how it is read, whatever the file's name."""
     try:
         with path.open("rb") as file:
-            is_archive = file.read(2) == b"PK"
+            head = file.read(_HEAD_BYTES)
+        for kind in all_kinds():
+            if kind.is_foreign_file and kind.is_foreign_file(head):
+                model: Model = kind.part("read_foreign_file")(path)
+                return model
+        is_archive = head.startswith(b"PK")
         return _model_of(Record(read_archive(path) if is_archive else _read_toml(path)))
     except OSError as error:
         raise InputError(f"Can't read the model {path}: {error.strerror}.") from None
@@ -59,17 +63,9 @@ def _model_of(record: Record) -> Model:
         raise record.refuse("format", problem)
     if version != FORMAT:
         raise record.refuse("format", f"must be {FORMAT}")
-    if "tagger" in record:
-        from hmm_tui.text.model import TextModel
-
-        return TextModel.from_record(record)
-    if "classes" in record:
-        from hmm_tui.series.classes import ClassModel
-
-        return ClassModel.from_record(record)
-    from hmm_tui.series.model import SeriesModel
-
-    return SeriesModel.from_record(record)
+    kind = next(kind for kind in all_kinds() if not kind.record_key or kind.record_key in record)
+    model: Model = kind.model_class.from_record(record)
+    return model
 
 
 def _read_toml(path: Path) -> dict[str, Any]:

@@ -1,0 +1,19 @@
+"""Series models and class models, as the registry knows them."""
+
+from hmm_tui.jobs.kinds import Kind
+
+CLASSES = Kind(
+    noun="a model of classes",
+    model="hmm_tui.series.classes:ClassModel",
+    record_key="classes",
+    parts={},
+)
+
+SERIES = Kind(
+    noun="a series model",
+    model="hmm_tui.series.model:SeriesModel",
+    record_key="",
+    parts={},
+)
+
+KINDS = (CLASSES, SERIES)
