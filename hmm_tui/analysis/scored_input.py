@@ -1,12 +1,15 @@
-"""One input as one model reads it: the lattice, and the evidence behind each of its scores.
+"""One input as one model scores it: the lattice, and the evidence behind each of its scores.
 
 Explanations know a model only through this, so words, syllables and frames share every view.
 """
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from hmm_tui.analysis.glossary import glossary
+from hmm_tui.analysis.terminology import FRAMES, SYLLABLES, WORDS, Terminology
 from hmm_tui.lattice.dense import Lattice
 
 DOUBTFUL_BELOW = 0.8  # a posterior
@@ -20,10 +23,31 @@ class Fact(NamedTuple):
 
 
 class Evidence(NamedTuple):
-    """Where a score came from. The summary is a short clause with no full stop."""
+    """Where one score came from. The summary is a whole clause, with no full stop."""
 
     summary: str
     facts: tuple[Fact, ...] = ()
+
+
+class Side(NamedTuple):
+    """One path's part in a term. `previous` is None at the first position; the score is a log."""
+
+    previous: int | None
+    state: int
+    score: float
+
+
+class Contribution(NamedTuple):
+    """A part of the difference between the winner's and the loser's scores in one term.
+
+    The clause is cited only if the log ratio is above 0. It must then show `figures`, the winner's
+    and the loser's, of which the winner's must be the greater (so negate a distance).
+    """
+
+    log_ratio: float
+    clause: str
+    figures: tuple[float, float]
+    about: tuple[int, ...]  # the positions of the tokens that it speaks of; none, for label order
 
 
 class ScoredInput(ABC):
@@ -35,12 +59,21 @@ class ScoredInput(ABC):
     label_noun = "tag"
     emits_densities = False  # densities may pass 1, and aren't called probabilities
 
+    @property
+    def terminology(self) -> Terminology:
+        return {"word": WORDS, "syllable": SYLLABLES, "frame": FRAMES}[self.token_noun]
+
+    @property
+    def is_text(self) -> bool:
+        """Whether tokens are shown by their spelling. If not, by number, and paths as runs."""
+        return self.token_noun != "frame"
+
     def __len__(self) -> int:
         return self.lattice.steps
 
     @abstractmethod
     def token(self, position: int) -> str:
-        """The word as the user spelt it, or a frame's readings in short."""
+        """The word as the user spelt it, or a frame's observation in short."""
 
     @abstractmethod
     def emission_evidence(self, position: int, state: int, previous: int | None) -> Evidence:
@@ -50,6 +83,35 @@ class ScoredInput(ABC):
     def transition_evidence(self, position: int, previous: int | None, state: int) -> Evidence:
         """For the edge into `position`, which is from the start if `previous` is None."""
 
+    def end_evidence(self, state: int, score: float) -> Evidence:
+        """For stopping in `state`, where the lattice has end scores."""
+        summary = "{label} ends the input with probability {probability:.3g}"
+        return Evidence(summary.format(label=self.label_of(state), probability=math.exp(score)))
+
+    def emission_contributions(
+        self, position: int, winner: Side, loser: Side
+    ) -> Sequence[Contribution]:
+        """They add up to the difference of the scores. With none, a reason cites the scores."""
+        return ()
+
+    def transition_contributions(
+        self, position: int, winner: Side, loser: Side
+    ) -> Sequence[Contribution]:
+        """As `emission_contributions`, for the edge into `position`."""
+        return ()
+
+    def label_of(self, state: int) -> str:
+        return self.labels[state % len(self.labels)]
+
+    def label_meaning(self, label: int) -> str | None:
+        """Such as "noun" for N, where the labels are of a well-known set."""
+        meanings = glossary(self.labels) if self.terminology is WORDS else {}
+        return meanings[self.labels[label]].english if meanings else None
+
     def is_unknown(self, position: int) -> bool:
         """Whether the model never saw this word, or the frame has a gap."""
         return False
+
+    def notes(self, position: int) -> Sequence[str]:
+        """Whole sentences for under an explanation, such as where its counts come from."""
+        return ()
