@@ -32,6 +32,7 @@ class Question:
     options: Mapping[str, str] = field(default_factory=dict)
     takes_any: bool = False  # besides the options
     takes_several: bool = False
+    is_open: bool = False  # It has no default and no answer yet, so training must wait.
 
     @property
     def answer(self) -> str:
@@ -107,6 +108,13 @@ class Plan(ABC):
         takes_any = bool(check) or not options
         answers = self.answers.get(title, ())
         return Question(title, answers, accept, help, options, takes_any, takes_several)
+
+    def _ask_without_default(self, title: str, help: str, options: Mapping[str, str]) -> Question:
+        """For a choice that the file leaves open, and that would change the model."""
+        is_open = self[title] not in options
+        answers = () if is_open else self.answers[title]
+        accept = partial(self.answers.__setitem__, title)
+        return Question(title, answers, accept, help, options, is_open=is_open)
 
     def _ask_number(self, title: str, help: str, default: int, least: int = 1) -> Question:
         self.answers.setdefault(title, [str(default)])
