@@ -6,14 +6,14 @@ CLASSES = Kind(
     noun="a model of classes",
     model="hmm_tui.series.classes:ClassModel",
     record_key="classes",
-    parts={},
+    parts={"pages": "hmm_tui.series.frontend.pages.kind:SeriesPages"},
 )
 
 SERIES = Kind(
     noun="a series model",
     model="hmm_tui.series.model:SeriesModel",
     record_key="",
-    parts={},
+    parts={"pages": "hmm_tui.series.frontend.pages.kind:SeriesPages"},
 )
 
 KINDS = (CLASSES, SERIES)

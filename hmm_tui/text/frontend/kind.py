@@ -7,7 +7,7 @@ TAGGER = Kind(
     model="hmm_tui.text.model:TextModel",
     record_key="tagger",
     is_archived=True,
-    parts={},
+    parts={"pages": "hmm_tui.text.frontend.pages.kind:TextPages"},
 )
 
 KINDS = (TAGGER,)
