@@ -10,11 +10,9 @@ allocates; and it avoids log(0), exp(710) and division by 0, which raise in Pyth
 
 import os
 import threading
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
@@ -23,25 +21,30 @@ P = ParamSpec("P")
 R = TypeVar("R")
 F = TypeVar("F", bound=Callable[..., Any])
 
-# Inner-loop turns that Python does in about the time that numba takes to load.
+# Python runs about this many iterations of an inner loop in the time that numba takes to load.
 LOADING_COST = 2_500_000
 
 # Not fastmath=True: that assumes that nothing is infinite, and log 0 is.
-_OPTIONS: dict[str, Any] = {"fastmath": {"reassoc", "contract", "nsz"}, "error_model": "numpy"}
+_FAST_MATH = ("reassoc", "contract", "nsz")
+# Kernels allocate nothing, so they need no reference counts (_nrt), which cost more than the
+# arithmetic when there are few states.
+_OPTIONS: dict[str, Any] = {"fastmath": set(_FAST_MATH), "error_model": "numpy", "_nrt": False}
+_OPTIONS_TEXT = repr({**_OPTIONS, "fastmath": _FAST_MATH})  # A set's order changes between runs.
 
 _unregistered_helpers: list[Callable[..., Any]] = []
+_compilation_listeners: list[Callable[[], object]] = []
 _compiler_lock = threading.Lock()
 
 
-class _Choices(threading.local):
+class _ThreadSettings(threading.local):
     compiles: bool | None = None
     interprets = False
 
 
-_thread = _Choices()
+_thread = _ThreadSettings()
 
 
-class _Ledger:
+class _Budget:
     """Interpreting goes on until it has cost as much as loading the compiler would have."""
 
     interpreted_work = 0
@@ -66,12 +69,27 @@ def compiling(choice: bool) -> Iterator[None]:
 
 @contextmanager
 def interpreting() -> Iterator[None]:
-    """In this thread, use not even what is compiled, so that rounding can't depend on what is."""
+    """In this thread, always interpret, so that rounding doesn't depend on what is compiled."""
     before, _thread.interprets = _thread.interprets, True
     try:
         yield
     finally:
         _thread.interprets = before
+
+
+@contextmanager
+def on_compilation(listener: Callable[[], object]) -> Iterator[None]:
+    """Calls `listener`, from any thread, before compiling each kernel that isn't cached."""
+    _compilation_listeners.append(listener)
+    try:
+        yield
+    finally:
+        _compilation_listeners.remove(listener)
+
+
+def _announce_compilation() -> None:
+    for listener in tuple(_compilation_listeners):
+        listener()
 
 
 def is_interpreting() -> bool:
@@ -90,7 +108,7 @@ class Kernel(Generic[P, R]):
         self._ready_for: set[type] = set()
 
     def sized(self, work: int) -> Callable[P, R]:
-        """The version to run for about `work` turns of the innermost loop."""
+        """The version to run for about `work` iterations of the innermost loop."""
         return partial(self._run, work)
 
     def _run(self, work: int, *arguments: Any) -> R:
@@ -100,8 +118,8 @@ class Kernel(Generic[P, R]):
         if variant not in self._ready_for:
             choice = _thread.compiles
             if choice is None:
-                _Ledger.interpreted_work += work
-                choice = _Ledger.interpreted_work > _Ledger.allowance
+                _Budget.interpreted_work += work
+                choice = _Budget.interpreted_work > _Budget.allowance
             if not choice:
                 return self._interpreted(*arguments)
             self._prepare()
@@ -116,30 +134,19 @@ class Kernel(Generic[P, R]):
         import numba
         from numba.extending import register_jitable
 
-        import hmm_tui.compute.simd_compiled  # noqa: F401
+        from hmm_tui.compute.cache import KernelCache
 
         with _compiler_lock:
             while _unregistered_helpers:
-                register_jitable(forceinline=True, _nrt=False, **_OPTIONS)(
-                    _unregistered_helpers.pop()
-                )
-            if self._dispatcher is None:
-                self._source.__qualname__ += _shared_source_checksum()
-                # Kernels allocate nothing, so they need no reference counts, which cost more than
-                # the arithmetic when there are few states.
-                options = {"nogil": True, "_nrt": False, **_OPTIONS}
-                try:
-                    self._dispatcher = numba.njit(cache=True, **options)(self._source)
-                except RuntimeError:  # Neither the package's folder nor the user's is writable.
-                    self._dispatcher = numba.njit(**options)(self._source)
-
-
-@cache
-def _shared_source_checksum() -> str:
-    """Goes into a kernel's name in numba's cache, which watches only the kernel's own file."""
-    package = Path(__file__).parents[1]
-    files = sorted([*package.glob("compute/*.py"), *package.glob("lattice/kernels/*.py")])
-    return f"_{zlib.crc32(b''.join(file.read_bytes() for file in files)):x}"
+                register_jitable(forceinline=True, **_OPTIONS)(_unregistered_helpers.pop())
+            if self._dispatcher is not None:
+                return
+            dispatcher: Any = numba.njit(nogil=True, **_OPTIONS)(self._source)
+            if dispatcher is self._source:  # NUMBA_DISABLE_JIT is set.
+                dispatcher = self._interpreted
+            else:
+                dispatcher._cache = KernelCache(self._source, _OPTIONS_TEXT, _announce_compilation)
+            self._dispatcher = dispatcher
 
 
 def _as_memoryview(argument: Any) -> Any:
@@ -152,5 +159,5 @@ def _as_memoryview(argument: Any) -> Any:
 
 @helper
 def natural(index: int) -> int:
-    """Shows the compiler that an index doesn't count from the end, which saves a test each use."""
+    """Tells the compiler that an index isn't negative, so it omits the test for one that is."""
     return index & 0x7FFF_FFFF_FFFF_FFFF

@@ -24,12 +24,17 @@ class ScoredPath(NamedTuple):
     log_probability: float
 
 
-def k_best(trellis: Trellis, k: int) -> list[ScoredPath]:
-    """Best first; fewer than k if fewer are possible."""
+def require_room_for_paths(k: int, steps: int, states: int) -> None:
+    """Refuses what `k_best` would refuse, from the sizes alone."""
     if not 1 <= k <= MAX_BEST_PATHS:
         raise InputError(f"The number of paths must be from 1 to {MAX_BEST_PATHS:,}, not {k}.")
+    require_memory((k + 3 * states) * steps * 8, "{:,} paths of {:,} steps", k, steps)
+
+
+def k_best(trellis: Trellis, k: int) -> list[ScoredPath]:
+    """Best first; fewer than k if fewer are possible."""
     steps, states = trellis.best.shape
-    require_memory((k + 2 * states) * steps * 8, "{:,} paths of {:,} steps", k, steps)
+    require_room_for_paths(k, steps, states)
     packed = pack(trellis.lattice)
     found = [ScoredPath(trellis.path, trellis.log_probability)]
     waiting: list[tuple[float, int, Ints, int, int]] = []
