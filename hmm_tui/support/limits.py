@@ -5,17 +5,34 @@ from pathlib import Path
 
 from hmm_tui.support.errors import InputError
 
-MAX_STATES = 1_000
+# Models
+MAX_STATES = 1_000  # with a full table of transitions
+MAX_SPARSE_STATES = 100_000  # where most transitions are 0
+MAX_EDGES = 10_000_000  # the transitions of such a model that aren't 0
 MAX_TAGS = 1_000
 MAX_TRIGRAM_TAGS = 150  # a step costs tags³
-MAX_LINE_CHARACTERS = 100_000_000  # a genome or a book may be one line
-MAX_SENTENCE_TOKENS = 10_000  # text that runs on with no stop is cut here
+MAX_SYMBOLS = 1_000_000
+MAX_COMPONENTS = 256  # of a mixture that is to be trained
+MAX_PARAMETER = 1e100  # so that no square, nor any sum of them, overflows
 MAX_MODEL_BYTES = 2**31  # unpacked
+MAX_NAME_CHARACTERS = 60
+
+# Input
+MAX_LINE_CHARACTERS = 100_000_000  # a genome or a book may be one line
+MAX_CELL_CHARACTERS = 131_072
+MAX_SENTENCE_TOKENS = 10_000  # text that runs on with no stop is cut here
+MAX_OBSERVATION = 1e45  # so that the variance of any observations is below MAX_PARAMETER
+MAX_COUNT = 2.0**53  # the last float before whole numbers are skipped
+
+# Jobs
 MAX_BEST_PATHS = 1_000
 MAX_FORECAST_STEPS = 10_000
-MAX_COMPONENTS = 256  # of a mixture that is to be trained
-MAX_SYMBOLS = 1_000_000
 MAX_LAG = 100_000  # frames, in live decoding
+
+# The app
+MAX_TYPED_FRAMES = 10_000
+MAX_TYPED_CHARACTERS = 2_000_000
+MAX_EDITED_PROBABILITIES = 2_000
 
 _TOO_SMALL_TO_CHECK = 2**28
 # A container's cap, in cgroup v2 and v1. The machine's free memory doesn't show it.
