@@ -35,7 +35,7 @@ def tidy(word: str) -> str:
 def canonical(word: str) -> str:
     """The word's key. It is for looking up, not for showing: a tone may have moved."""
     word = tidy(word)
-    return word if word.isascii() else _respelt(word)
+    return word if word.isascii() else _normalise_letters(word)
 
 
 def canonical_all(words: Sequence[str], *, lower: bool = False) -> list[str]:
@@ -44,14 +44,16 @@ def canonical_all(words: Sequence[str], *, lower: bool = False) -> list[str]:
     if not words or not "".join(words).isprintable() or _has_stray_space(text):
         return list(map(canonical, map(str.lower, words) if lower else words))
     text = (text.lower() if lower else text).replace(" ", "_")
-    return (text if text.isascii() else _respelt(unicodedata.normalize("NFC", text))).split("\n")
+    return (
+        text if text.isascii() else _normalise_letters(unicodedata.normalize("NFC", text))
+    ).split("\n")
 
 
 def _has_stray_space(lines: str) -> bool:
     return " " in lines and "  " in f" {lines} ".replace("\n", " ")
 
 
-def _respelt(text: str) -> str:
+def _normalise_letters(text: str) -> str:
     return _OTHER_LETTER.sub(lambda letter: _LETTERS[letter[0]], _EARLY_TONE.sub(_move_tone, text))
 
 

@@ -2,7 +2,7 @@
 
 Transitions are counted. An emission is how much likelier the syllable and its surroundings are in
 a state than in general, which by Bayes' rule is P(state | surroundings, previous state) over
-P(state | previous state). The first of these is a logistic regression on the cues.
+P(state | previous state). The first of these is a logistic regression on the features.
 """
 
 import math
@@ -17,7 +17,7 @@ from hmm_tui.compute.jit import Kernel
 from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.record import Record
-from hmm_tui.text.segmenter.cues import WEIGHTS, odds_of_joins
+from hmm_tui.text.segmenter.features import WEIGHTS, find_gap_features, name_of, odds_of_joins
 from hmm_tui.text.segmenter.lexicon import RARE_TAG, ROLES, SyllableLexicon
 from hmm_tui.text.segmenter.surroundings import IS_OPEN, surroundings
 from hmm_tui.text.segmenter.syllables import Inventory, Syllables, key_of
@@ -66,6 +66,21 @@ class Segmenter:
         ids = self.inventory.read([tokens]).ids
         return self.lexicon.count_usually_joined(ids[:-1], ids[1:])
 
+    def read(self, sentences: Sequence[Sequence[str]]) -> Syllables:
+        return self.inventory.read(sentences)
+
+    def contributions(self, table: Ints, gap: int, previous: int) -> dict[str, float]:
+        """By the features' names. They add up to the log odds of a join at an open gap."""
+        found = find_gap_features(np.array([gap]), np.array([previous]), table, self.lexicon)
+        contributions: dict[str, float] = {}
+        for weight, strength in zip(found.weights[0], found.strengths[0], strict=True):
+            if strength:
+                name, value = name_of(weight), float(self.weights[weight] * strength)
+                contributions[name] = contributions.get(name, 0.0) + value
+        # Where a join would make two known words overlap, the pair's counts are left out.
+        contributions["pair" if "pair" in contributions else "triple"] += float(found.by_counts[0])
+        return contributions
+
     def lattice(self, text: Syllables, forced: Mapping[int, bool]) -> Lattice:
         """`forced` says of some tokens whether they join the one before."""
         table = surroundings(text, self.lexicon)
@@ -98,7 +113,7 @@ class Segmenter:
 
 @Kernel
 def _ratios(odds: Floats, surprise_in_general: Floats, rows: Floats) -> None:
-    """From the log odds of a join to log P(state | cues, previous) / P(state | previous)."""
+    """From the log odds of a join to log P(state | features, previous) / P(state | previous)."""
     for case in range(len(odds)):
         shared = math.log1p(math.exp(-abs(odds[case])))
         rows[case, START] = surprise_in_general[case & 1, START] - max(odds[case], 0.0) - shared

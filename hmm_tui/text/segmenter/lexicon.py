@@ -30,7 +30,7 @@ class SyllableLexicon:
         self.leads = self._total(lefts, pair_counts[:, JOINED])
         self.follows = self._total(rights, pair_counts[:, JOINED])
         # (syllables + 1, 5): three log counts, then the readiness to lead and to follow
-        self.habits = np.column_stack(
+        self.statistics = np.column_stack(
             [
                 *np.log1p([alone, self.leads, self.follows]),
                 self._readiness(lefts, pair_counts),

@@ -1,4 +1,4 @@
-"""Why syllables were joined, or weren't: the counts and cues behind each score."""
+"""Why syllables were joined, or weren't: the counts and features behind each score."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -7,7 +7,6 @@ import numpy as np
 
 from hmm_tui.analysis.scored_input import Evidence, Fact, ScoredInput
 from hmm_tui.support.phrasing import counted, percent
-from hmm_tui.text.segmenter.cues import IN_GENERAL, LONGER, PAIR_SEEN, cues_at, wording_of
 from hmm_tui.text.segmenter.hmm import JOIN, STATES, Segmenter
 from hmm_tui.text.segmenter.surroundings import (
     ENDS_TRIPLE,
@@ -25,6 +24,20 @@ from hmm_tui.text.segmenter.syllables import LOWER
 
 _NEGLIGIBLE, _WORTH_NAMING = 0.005, 0.3  # in log odds
 _ORIGINS = [f"{which} Sino-Vietnamese" for which in ("neither sounds", "one sounds", "both sound")]
+IN_GENERAL = "joins in general"
+_WORDINGS = {
+    "bias": IN_GENERAL,
+    "pair": "{left} {right} was {history}",
+    "opens_triple": "{left} {right} {after} was seen in one word",
+    "triple": "{before} {left} {right} was {triple} in one word",
+    "roles": "alone, {left} is {left_role} and {right} is {right_role}",
+    "role_before": "{left} ({left_role}) comes after {before} ({before_role})",
+    "role_after": "{right} ({right_role}) comes before {after} ({after_role})",
+    "left_rhyme": "the rhyme of {left}",
+    "right_rhyme": "the rhyme of {right}",
+    **{side: f"{{{side}}} {{{side}_habit}}" for side in ("before", "left", "right", "after")},
+    **{name: f"{{{name}}}" for name in ("pair_before", "pair_after", "capitals", "echo", "origin")},
+}
 _OPENS = "a sentence's first syllable starts a word"
 
 
@@ -40,7 +53,7 @@ class ScoredSyllables(ScoredInput):
         self._segmenter = segmenter
         self._syllables = syllables
         self._forced = forced
-        text = segmenter.inventory.read([syllables])
+        text = segmenter.read([syllables])
         self._table = surroundings(text, segmenter.lexicon)
         self.lattice = segmenter.lattice(text, forced)
 
@@ -77,37 +90,30 @@ class ScoredSyllables(ScoredInput):
         name, sign = STATES[state], 1 if state == JOIN else -1
         chance = math.exp(-np.logaddexp(0, -sign * sum(weights.values())))
         facts = [self._ratio(position, previous, state, chance)]
-        for cue, weight in sorted(weights.items(), key=lambda item: -abs(item[1])):
+        for feature, weight in sorted(weights.items(), key=lambda item: -abs(item[1])):
             if abs(weight) >= _NEGLIGIBLE:
-                facts.append(Fact(cue, f"{abs(weight):.2f} for {STATES[weight > 0]}"))
-        strongest = max(weights.keys() - {IN_GENERAL}, key=lambda cue: (sign * weights[cue], cue))
+                facts.append(Fact(feature, f"{abs(weight):.2f} for {STATES[weight > 0]}"))
+        strongest = max(
+            weights.keys() - {IN_GENERAL}, key=lambda feature: (sign * weights[feature], feature)
+        )
         if sign * weights[strongest] < _WORTH_NAMING:
             return Evidence(f"little speaks for {name}", tuple(facts))
         return Evidence(f"for {name}, {strongest}", tuple(facts))
 
     def weights_for_join(self, position: int, previous: int) -> dict[str, float]:
-        """The cues in words. They add up to the log odds of a join."""
-        at = np.array([position]), np.array([previous])
-        by_counts, picks, strengths = cues_at(*at, self._table, self._segmenter.lexicon)
+        """The features in words. They add up to the log odds of a join."""
         fields = self._fields(position)
         weights: dict[str, float] = {}
-        for pick, strength in zip(picks[0].tolist(), strengths[0].tolist(), strict=True):
-            if strength:
-                name = wording_of(pick).format_map(fields)
-                weights[name] = (
-                    weights.get(name, 0) + float(self._segmenter.weights[pick]) * strength
-                )
-        name = PAIR_SEEN.format_map(fields)
-        if name not in weights:  # The counts don't apply: the word would overlap another.
-            name = LONGER.format_map(fields)
-        weights[name] += float(by_counts[0])
+        for name, value in self._segmenter.contributions(self._table, position, previous).items():
+            wording = _WORDINGS[name].format_map(fields)
+            weights[wording] = weights.get(wording, 0) + value
         return weights
 
     def _ratio(self, position: int, previous: int, state: int, chance: float) -> Fact:
         usual = math.exp(self.lattice.transitions.at(position)[previous, state])
         return Fact(
             f"the score is a ratio of chances of {STATES[state]}",
-            f"{percent(chance)} by the cues ÷ {percent(usual)} after any {STATES[previous]}",
+            f"{percent(chance)} by the features ÷ {percent(usual)} after any {STATES[previous]}",
         )
 
     def _fields(self, position: int) -> dict[str, str]:

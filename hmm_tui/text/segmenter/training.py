@@ -9,7 +9,7 @@ import numpy as np
 
 from hmm_tui.support.arrays import Bools, Floats
 from hmm_tui.support.progress import Progress, Step
-from hmm_tui.text.segmenter.cues import WEIGHTS, cues_at
+from hmm_tui.text.segmenter.features import WEIGHTS, find_gap_features
 from hmm_tui.text.segmenter.hmm import Segmenter
 from hmm_tui.text.segmenter.lexicon import RARE_TAG, ROLES, SyllableLexicon
 from hmm_tui.text.segmenter.surroundings import IS_OPEN, surroundings
@@ -98,12 +98,12 @@ def _examples(
         part = Syllables(text.traits[first:stop], text.offsets[low : high + 1] - first)
         table = surroundings(part, lexicon)
         gaps = np.flatnonzero(table[:, IS_OPEN])[::stride].copy()
-        cues = cues_at(gaps, joins[first + gaps - 1].astype(np.int64), table, lexicon)
-        rows = np.arange(len(gaps) + 1) * cues.weights.shape[1]
-        entries = cues.strengths.ravel(), cues.weights.ravel(), rows
+        features = find_gap_features(gaps, joins[first + gaps - 1].astype(np.int64), table, lexicon)
+        rows = np.arange(len(gaps) + 1) * features.weights.shape[1]
+        entries = features.strengths.ravel(), features.weights.ravel(), rows
         blocks.append(csr_array(entries, shape=(len(gaps), WEIGHTS)))
         blocks[-1].eliminate_zeros()
-        by_counts.append(cues.by_counts)
+        by_counts.append(features.by_counts)
         answers.append(joins[first + gaps])
     return csr_array(vstack(blocks)), np.concatenate(by_counts), np.concatenate(answers)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hmm_tui.support.arrays import Floats, Ints, RowIndices
-from hmm_tui.text.taggers.tally import Tally
+from hmm_tui.text.taggers.counts import SparseCounts
 
 
 class Level(NamedTuple):
@@ -24,26 +24,26 @@ class BackOff:
     however common it is (as in Kneser-Ney smoothing), since they stand in for rare contexts.
     """
 
-    def __init__(self, tally: Tally, strength: float) -> None:
-        """`tally` is (contexts, tags, outcomes)."""
-        self.tally, self.strength = tally, strength
-        _, tags, outcomes = tally.shape
-        pair_of_cell, self.outcome_of_cell = np.divmod(tally.cells, outcomes)
+    def __init__(self, table: SparseCounts, strength: float) -> None:
+        """`table` is (contexts, tags, outcomes)."""
+        self.table, self.strength = table, strength
+        _, tags, outcomes = table.shape
+        pair_of_cell, self.outcome_of_cell = np.divmod(table.cells, outcomes)
         is_new = np.diff(pair_of_cell, prepend=-1) > 0
         self.row_of_cell = is_new.cumsum() - 1
         self.pairs = pair_of_cell[is_new]  # context × tags + tag, for those seen together
         pseudo_counts = strength * np.bincount(self.row_of_cell)
-        self._masses = np.bincount(self.row_of_cell, tally.counts) + pseudo_counts
+        self._masses = np.bincount(self.row_of_cell, table.counts) + pseudo_counts
         self.left_over = pseudo_counts / self._masses
 
-        by_tag = np.bincount(tally.cells % (tags * outcomes), minlength=tags * outcomes)
+        by_tag = np.bincount(table.cells % (tags * outcomes), minlength=tags * outcomes)
         self._by_tag = by_tag.reshape(tags, outcomes).astype(np.float64)
         self._overall = self._by_tag.sum(axis=0) + 1
         self.general = witten_bell(self._by_tag, self._overall / self._overall.sum())
 
     def own_shares(self) -> Floats:
-        """For each cell of the tally, the probability that its own count gives it."""
-        shares: Floats = self.tally.counts / self._masses[self.row_of_cell]
+        """For each cell of the table, the probability that its own count gives it."""
+        shares: Floats = self.table.counts / self._masses[self.row_of_cell]
         return shares
 
     def rows(self) -> Floats:
@@ -56,12 +56,12 @@ class BackOff:
 
     def row_of(self) -> RowIndices:
         """(contexts and then an unknown one, tags): indices into `rows`."""
-        contexts, tags, _ = self.tally.shape
+        contexts, tags, _ = self.table.shape
         return row_indices(self.pairs, contexts + 1, tags)
 
     def levels(self, context: int | None, tag: int, outcome: int) -> tuple[Level, Level, Level]:
         """From the narrowest to the widest. None is an unknown context."""
-        own = np.zeros(self.tally.shape[-1]) if context is None else self.tally.row(context, tag)
+        own = np.zeros(self.table.shape[-1]) if context is None else self.table.row(context, tag)
         levels, left = [], 1.0
         for counts, strength in ((own, self.strength), (self._by_tag[tag], 1.0)):
             total = float(counts.sum())

@@ -61,6 +61,7 @@ class Tagger(ABC):
         self.tags = tuple(tags)
         self.vocabulary = vocabulary
         self.word_counts = word_counts  # (words, tags)
+        self.tag_counts: Floats = word_counts.sum(axis=0)
         self._tag_names = np.array(self.tags, dtype=object)
         self.listed: dict[str, list[int]] = {}
 
@@ -91,7 +92,7 @@ class Tagger(ABC):
     def _reading(self, words: Sequence[str]) -> "ScoredSentence": ...
 
     @abstractmethod
-    def _tag_chances(self, word: str) -> Floats:
+    def _tag_probabilities(self, word: str) -> Floats:
         """(tags,): in proportion to P(tag | word), out of context."""
 
     @property
@@ -144,6 +145,10 @@ class Tagger(ABC):
     def reading(self, words: Sequence[str]) -> ScoredInput:
         return self._reading(words)
 
+    def respell(self, words: Sequence[str]) -> list[str]:
+        """The word that each of a sentence's words is taken for: mostly itself."""
+        return list(words)
+
     def knows(self, word: str) -> bool:
         """Whether the word was seen in training, or has tags in the user's word list."""
         return self.vocabulary.find(word) != UNKNOWN or bool(self.listed_tags(word))
@@ -159,7 +164,7 @@ class Tagger(ABC):
     def look_up(self, word: str) -> WordEntry:
         found = self.vocabulary.find(word)
         counts = np.zeros(len(self.tags)) if found == UNKNOWN else self.word_counts[found]
-        chances = self._tag_chances(word)
+        chances = self._tag_probabilities(word)
         if allowed := self.listed_tags(word):
             chances = chances * np.isin(np.arange(len(chances)), allowed)
         uses = map(TagUse, self.tags, counts.tolist(), (chances / chances.sum()).tolist())

@@ -44,7 +44,7 @@ def reestimate(
     if not words:
         raise InputError("The text has no words to learn from.")
     require_text(words)
-    vocabulary = start.vocabulary.extended(words)
+    vocabulary = start.vocabulary.extend(words)
     require_room(len(vocabulary), len(start.tags))
     word_ids = vocabulary.find_all(words)
     own_counts = np.pad(start.word_counts, ((0, len(vocabulary) - len(start.vocabulary)), (0, 0)))
@@ -61,7 +61,7 @@ def reestimate(
     tagger, converged = tagger_with(first_counts, start.pair_counts), False
     history: list[float] = []
     while len(history) < iterations and not converged:
-        score, word_counts, pair_counts = _expected(tagger, sentences, word_ids)
+        score, word_counts, pair_counts = _expect_counts(tagger, sentences, word_ids)
         converged = bool(history) and abs(score - history[-1]) < _TOLERANCE * len(words)
         history.append(score)
         progress(Step("Baum-Welch", len(history), iterations, score))
@@ -81,7 +81,7 @@ def _tags_of_rarest_words(word_counts: Floats) -> Floats:
     return tokens
 
 
-def _expected(
+def _expect_counts(
     tagger: TextbookTagger, sentences: Sentences, word_ids: Ints
 ) -> tuple[float, Floats, Floats]:
     """The log-likelihood, then the expected counts in the shapes of the tagger's own."""

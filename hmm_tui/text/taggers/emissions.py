@@ -25,23 +25,23 @@ class CaseScores(NamedTuple):
 class WordEmissions:
     def __init__(self, lexicon: Lexicon, weights: Mapping[str, float]) -> None:
         self.lexicon = lexicon
-        self.guess_weight = weights["guess"]
+        self.spelling_weight = weights["guess"]
         self.alternatives_weight = weights["alternatives"]
 
         # Bayes' rule: share each word's tokens out by P(tag | word), then divide by the tag's sum.
         tokens = np.ones((len(lexicon.totals) + 1, len(lexicon.tags)))
-        tokens[:-1] = self.tag_chances(slice(None))
+        tokens[:-1] = self.tag_probabilities(slice(None))
         tokens[:-1] *= lexicon.totals[:, None]
         # As in Good-Turing: as many new words are expected as were seen once, and like them.
         self.is_rarest = lexicon.totals == lexicon.totals.min()
-        new_tokens = lexicon.guesses[self.is_rarest].sum(axis=0)
+        new_tokens = lexicon.by_spelling[self.is_rarest].sum(axis=0)
         tag_tokens = tokens[:-1].sum(axis=0) + new_tokens
         self.unseen_share: Floats = new_tokens / tag_tokens
         # (words, then an unknown one, whose row is yet to be multiplied by its guess; tags)
         self.probabilities: Floats = np.divide(tokens, tag_tokens, out=tokens)
 
-        self.inside = BackOff(lexicon.tallies.inside, weights["case"])
-        self.opening = BackOff(lexicon.tallies.opening, weights["case"])
+        self.inside = BackOff(lexicon.tables.inside, weights["case"])
+        self.opening = BackOff(lexicon.tables.opening, weights["case"])
         # Rows for the words inside a sentence, then for any opening word, then one of log 1.
         inside_rows, tags = self.inside.rows(), len(lexicon.tags)
         rows = np.ones((len(inside_rows) + tags + 1, OPENER + 1))
@@ -50,13 +50,13 @@ class WordEmissions:
         row_of = self.inside.row_of(), opening_rows, np.full(tags, len(rows) - 1)
         self.cases = CaseScores(np.log(rows.T, order="C"), np.vstack(row_of, dtype=np.int32))
 
-    def tag_chances(self, words: int | slice) -> Floats:
+    def tag_probabilities(self, words: int | slice) -> Floats:
         """P(tag | word), for known words."""
         lexicon = self.lexicon
-        mixed: Floats = self.guess_weight * lexicon.guesses[words]
+        mixed: Floats = self.spelling_weight * lexicon.by_spelling[words]
         mixed += self.alternatives_weight * lexicon.alternatives[words]
         mixed += lexicon.counts[words]
-        mixed /= lexicon.totals[words, None] + self.guess_weight + self.alternatives_weight
+        mixed /= lexicon.totals[words, None] + self.spelling_weight + self.alternatives_weight
         return mixed
 
     def case_score(self, encoded: Encoded, at: int, tag: int) -> float:
@@ -90,4 +90,4 @@ def _score(encoded: Encoded, word_scores: Floats, cases: CaseScores, scores: Flo
             scores[at, tag] = word_scores[word, tag] + cases.scores[case, column]
         if word == unknown_word:
             for tag in range(tags):
-                scores[at, tag] += encoded.log_guesses[encoded.words[at] - word, tag]
+                scores[at, tag] += encoded.unknown_scores[encoded.words[at] - word, tag]

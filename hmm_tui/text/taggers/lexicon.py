@@ -7,7 +7,7 @@ import numpy as np
 
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.record import Record
-from hmm_tui.text.taggers.guess import Guess
+from hmm_tui.text.taggers.counts import SparseCounts
 from hmm_tui.text.taggers.letter_case import (
     INSIDE,
     LOWER,
@@ -18,26 +18,26 @@ from hmm_tui.text.taggers.letter_case import (
     case_of,
     places_of,
 )
-from hmm_tui.text.taggers.tally import Tally
+from hmm_tui.text.taggers.unknown_words import UnknownWordModel
 from hmm_tui.text.taggers.vocabulary import UNKNOWN, Tokens, Vocabulary
 
 # The guesses for known words are saved, as steps below the likeliest tag's log, in a byte:
-# finding their clues again would take longer than the rest of loading.
-_GUESS_STEP = 1 / 8
+# finding their features again would take longer than the rest of loading.
+_SPELLING_STEP = 1 / 8
 _DEEPEST_STEP = 96
 
 
-class WordTallies(NamedTuple):
-    tags: Tally  # (words, tags)
-    inside: Tally  # (words, tags, cases)
-    opening: Tally
+class WordCounts(NamedTuple):
+    tags: SparseCounts  # (words, tags)
+    inside: SparseCounts  # (words, tags, cases)
+    opening: SparseCounts
 
     @classmethod
     def of(cls, tokens: Tokens, words: int, tags: int, repeats: Floats) -> Self:
         cases = np.array(list(map(case_of, tokens.spellings)), dtype=np.int64)[tokens.spelt]
         places = places_of(cases, tokens.offsets)
         inside, opening = (
-            Tally.of(
+            SparseCounts.of(
                 (words, tags, NO_CASE),
                 tokens.words[at],
                 tokens.tags[at],
@@ -47,7 +47,9 @@ class WordTallies(NamedTuple):
             for at in (places == INSIDE, places == OPENING)
         )
         return cls(
-            Tally.of((words, tags), tokens.words, tokens.tags, counts=repeats), inside, opening
+            SparseCounts.of((words, tags), tokens.words, tokens.tags, counts=repeats),
+            inside,
+            opening,
         )
 
 
@@ -58,7 +60,7 @@ class Encoded(NamedTuple):
     words: Ints
     cases: Ints
     places: Ints
-    log_guesses: Floats  # (unknown words, tags)
+    unknown_scores: Floats  # (unknown words, tags)
 
 
 class Lexicon:
@@ -66,16 +68,23 @@ class Lexicon:
         self,
         tags: Sequence[str],
         vocabulary: Vocabulary,
-        tallies: WordTallies,
-        guess: Guess,
-        guess_steps: Ints,
+        tables: WordCounts,
+        unknown_words: UnknownWordModel,
+        spelling_steps: Ints,
     ) -> None:
-        self.tags, self.vocabulary, self.tallies, self.guess = tags, vocabulary, tallies, guess
-        self._guess_steps = guess_steps
-        self.counts = tallies.tags.dense()
+        self.tags, self.vocabulary, self.tables, self.unknown_words = (
+            tags,
+            vocabulary,
+            tables,
+            unknown_words,
+        )
+        self._spelling_steps = spelling_steps
+        self.counts = tables.tags.dense()
         self.totals: Floats = self.counts.sum(axis=1)
-        self.guesses: Floats = np.exp(-_GUESS_STEP * np.arange(_DEEPEST_STEP + 1)).take(guess_steps)
-        self.guesses /= self.guesses.sum(axis=1, keepdims=True)
+        self.by_spelling: Floats = np.exp(-_SPELLING_STEP * np.arange(_DEEPEST_STEP + 1)).take(
+            spelling_steps
+        )
+        self.by_spelling /= self.by_spelling.sum(axis=1, keepdims=True)
         self.alternatives: Floats = self.counts @ self._alternation()
         self.alternatives /= self.totals[:, None]
         # The case of a word that comes spelt as its key is.
@@ -90,41 +99,51 @@ class Lexicon:
         cls,
         tags: Sequence[str],
         vocabulary: Vocabulary,
-        tallies: WordTallies,
+        tables: WordCounts,
         tick: Callable[[], None],
     ) -> Self:
-        counts = tallies.tags.dense()
+        counts = tables.tags.dense()
         tick()
-        guess = Guess.fit(vocabulary.keys, counts / counts.sum(axis=1, keepdims=True), tick)
-        return cls(tags, vocabulary, tallies, guess, _as_steps(guess.log_chances(vocabulary.keys)))
+        unknown_words = UnknownWordModel.fit(
+            vocabulary.keys, counts / counts.sum(axis=1, keepdims=True), tick
+        )
+        return cls(
+            tags,
+            vocabulary,
+            tables,
+            unknown_words,
+            _as_steps(unknown_words.log_probabilities(vocabulary.keys)),
+        )
 
     @classmethod
     def from_record(cls, record: Record, tags: Sequence[str], vocabulary: Vocabulary) -> Self:
         shape = (len(vocabulary), len(tags))
-        tallies = WordTallies(
-            Tally.from_record(record.part("tags"), shape),
-            Tally.from_record(record.part("inside"), (*shape, NO_CASE)),
-            Tally.from_record(record.part("opening"), (*shape, NO_CASE)),
+        tables = WordCounts(
+            SparseCounts.from_record(record.part("tags"), shape),
+            SparseCounts.from_record(record.part("inside"), (*shape, NO_CASE)),
+            SparseCounts.from_record(record.part("opening"), (*shape, NO_CASE)),
         )
-        if not np.bincount(tallies.tags.cells // len(tags), minlength=len(vocabulary)).all():
+        if not np.bincount(tables.tags.cells // len(tags), minlength=len(vocabulary)).all():
             raise record.refuse("tags", "leaves a word without a count")
-        guess = Guess.from_record(record.part("guess"), len(tags))
+        unknown_words = UnknownWordModel.from_record(record.part("guess"), len(tags))
         steps = record.ints("known_guesses", shape, below=_DEEPEST_STEP + 1)
-        return cls(tags, vocabulary, tallies, guess, steps)
+        return cls(tags, vocabulary, tables, unknown_words, steps)
 
     def to_record(self) -> dict[str, Any]:
         return {
-            **{name: tally.to_record() for name, tally in self.tallies._asdict().items()},
-            "guess": self.guess.to_record(),
-            "known_guesses": self._guess_steps.astype(np.uint8),
+            **{name: table.to_record() for name, table in self.tables._asdict().items()},
+            "guess": self.unknown_words.to_record(),
+            "known_guesses": self._spelling_steps.astype(np.uint8),
         }
 
-    def plus(self, vocabulary: Vocabulary, tallies: WordTallies) -> Self:
+    def add(self, vocabulary: Vocabulary, tables: WordCounts) -> Self:
         """With more counts, and the same guess. The vocabulary extends this one's."""
-        new_steps = _as_steps(self.guess.log_chances(vocabulary.keys[len(self.vocabulary) :]))
-        summed = WordTallies(*map(Tally.plus, tallies, self.tallies))
-        steps = np.vstack([self._guess_steps, new_steps])
-        return type(self)(self.tags, vocabulary, summed, self.guess, steps)
+        new_steps = _as_steps(
+            self.unknown_words.log_probabilities(vocabulary.keys[len(self.vocabulary) :])
+        )
+        summed = WordCounts(*map(SparseCounts.add, tables, self.tables))
+        steps = np.vstack([self._spelling_steps, new_steps])
+        return type(self)(self.tags, vocabulary, summed, self.unknown_words, steps)
 
     def encode(self, words: Sequence[str], offsets: Ints) -> Encoded:
         found, misses = self.vocabulary.find_spellings(words)
@@ -135,15 +154,17 @@ class Lexicon:
             misses.indices[at] = index
         found[misses.places] = misses.spread(misses.indices)
         cases[misses.places] = misses.spread(list(map(case_of, misses.spellings)))
-        log_guesses = self.guess.log_chances(list(map(misses.keys.__getitem__, unknown)))
-        return Encoded(offsets, found, cases, places_of(cases, offsets), log_guesses)
+        unknown_scores = self.unknown_words.log_probabilities(
+            list(map(misses.keys.__getitem__, unknown))
+        )
+        return Encoded(offsets, found, cases, places_of(cases, offsets), unknown_scores)
 
     def _alternation(self) -> Floats:
         """(tags, tags): given the tag of one token of a word, the tags that its others have.
 
         Each of a word's tags counts once, with one of its tokens left out of what predicts it.
         """
-        words, tags = self.tallies.tags.columns()
+        words, tags = self.tables.tags.columns()
         repeated = self.totals[words] >= 2
         words, tags = words[repeated], tags[repeated]
         others = self.counts[words]
@@ -157,7 +178,7 @@ class Lexicon:
 
 
 def _as_steps(logs: Floats) -> Ints:
-    depths = (logs.max(axis=1, keepdims=True) - logs) / _GUESS_STEP
+    depths = (logs.max(axis=1, keepdims=True) - logs) / _SPELLING_STEP
     # Depths are whole or halves; rounded to the nearest, a half would hang on its last bit.
     steps: Ints = np.minimum(depths + 0.25, _DEEPEST_STEP).astype(np.int64)
     return steps

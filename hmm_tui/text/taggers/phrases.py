@@ -14,8 +14,8 @@ from hmm_tui.lattice.dense import EdgeTable
 from hmm_tui.support.arrays import Floats
 from hmm_tui.support.errors import InputError
 from hmm_tui.text.taggers.backoff import BackOff
+from hmm_tui.text.taggers.counts import SparseCounts
 from hmm_tui.text.taggers.previous_tag import PreviousTagFactor
-from hmm_tui.text.taggers.tally import Tally
 from hmm_tui.text.taggers.vocabulary import require_room
 
 
@@ -27,28 +27,28 @@ class Phrase(NamedTuple):
 
 
 class Phrases:
-    """`tally` is (previous word, previous tag, tag, word); its first three axes are a *slot*."""
+    """`table` is (previous word, previous tag, tag, word); its first three axes are a *slot*."""
 
-    def __init__(self, tally: Tally, following: BackOff, strength: float) -> None:
-        recurring = tally.counts > 1
-        self.tally = Tally(tally.shape, tally.cells[recurring], tally.counts[recurring])
-        self._columns = previous_words, before, tags, words = self.tally.columns()
-        contexts = tally.shape[-1] + 1  # the words, and an unknown one
+    def __init__(self, table: SparseCounts, following: BackOff, strength: float) -> None:
+        recurring = table.counts > 1
+        self.table = SparseCounts(table.shape, table.cells[recurring], table.counts[recurring])
+        self._columns = previous_words, before, tags, words = self.table.columns()
+        contexts = table.shape[-1] + 1  # the words, and an unknown one
         self._following = following
 
-        # A slot is a cell of the following tags' tally, which so holds its number of tokens.
-        slots = np.ravel_multi_index((previous_words, before, tags), following.tally.shape)
-        self._slot = following.tally.cells.searchsorted(slots)
-        if (np.append(following.tally.cells, -1)[self._slot] != slots).any():
+        # A slot is a cell of the following tags' table, which so holds its number of tokens.
+        slots = np.ravel_multi_index((previous_words, before, tags), following.table.shape)
+        self._slot = following.table.cells.searchsorted(slots)
+        if (np.append(following.table.cells, -1)[self._slot] != slots).any():
             raise InputError("The field 'phrases' holds a pair of tags that 'following' lacks.")
-        reuses = np.bincount(self._slot, self.tally.counts - 1, len(following.tally.cells))
-        pseudo_counts = (1 + strength) * np.maximum(following.tally.counts - reuses, 1)
+        reuses = np.bincount(self._slot, self.table.counts - 1, len(following.table.cells))
+        pseudo_counts = (1 + strength) * np.maximum(following.table.counts - reuses, 1)
         masses = reuses + pseudo_counts
         self.left_over: Floats = pseudo_counts / masses
-        self.own: Floats = (self.tally.counts - 1) / masses[self._slot]
+        self.own: Floats = (self.table.counts - 1) / masses[self._slot]
 
         pairs, self._pair = np.unique(previous_words * contexts + words, return_inverse=True)
-        require_room(len(pairs) // 2, tally.shape[1])
+        require_room(len(pairs) // 2, table.shape[1])
         self.pairs = Index.of(pairs, contexts**2)
 
     def add_left_over(self, scores: Floats) -> None:
@@ -60,7 +60,7 @@ class Phrases:
     def pair_table(self, factor: PreviousTagFactor) -> EdgeTable:
         """The factor's rows, and a context for each phrase. What is left over isn't in it."""
         _, before, tags, words = self._columns
-        width, word_contexts = self.tally.shape[1], len(factor.row_of)
+        width, word_contexts = self.table.shape[1], len(factor.row_of)
         cells, row_of_cell = np.unique(self._pair * width + before, return_inverse=True)
         pair_words = self.pairs.numbers % word_contexts
         row_of = factor.row_of[np.append(np.arange(word_contexts), pair_words), :-1]
@@ -75,12 +75,12 @@ class Phrases:
         return table
 
     def look_up(self, previous_word: int, before: int, tag: int, word: int | None) -> Phrase:
-        slots = self._following.tally
+        slots = self._following.table
         slot = slots.find(previous_word, before, tag)
         if slot is None:
             return Phrase(0, 0, 0, 1)
-        cell = None if word is None else self.tally.find(previous_word, before, tag, word)
-        tokens, own = (0, 0) if cell is None else (self.tally.counts[cell], self.own[cell])
+        cell = None if word is None else self.table.find(previous_word, before, tag, word)
+        tokens, own = (0, 0) if cell is None else (self.table.counts[cell], self.own[cell])
         return Phrase(tokens, slots.counts[slot], own, self.left_over[slot])
 
 

@@ -17,7 +17,7 @@ class PreviousTagFactor:
 
     def __init__(self, emissions: WordEmissions, preceding: BackOff) -> None:
         probabilities, general = emissions.probabilities, preceding.general
-        words, tags, before = preceding.tally.columns()
+        words, tags, before = preceding.table.columns()
         width = general.shape[1]
         own = preceding.own_shares()
         backed_off = probabilities.copy()

@@ -12,7 +12,7 @@ from hmm_tui.support.progress import Progress, Step
 from hmm_tui.support.record import Record
 from hmm_tui.text.taggers.add_one import add_one, add_one_evidence
 from hmm_tui.text.taggers.base import ScoredSentence, Tagger
-from hmm_tui.text.taggers.tally import Tally
+from hmm_tui.text.taggers.counts import SparseCounts
 from hmm_tui.text.taggers.vocabulary import (
     UNKNOWN,
     TaggedSentences,
@@ -36,7 +36,6 @@ class TextbookTagger(Tagger):
         """`pair_counts` is (previous tags and then the start, tags)."""
         super().__init__(tags, vocabulary, word_counts)
         self.pair_counts = pair_counts
-        self.tag_counts: Floats = word_counts.sum(axis=0)
         # The row after the last word is that of UNKNOWN.
         emissions = np.full((len(vocabulary) + 1, len(tags)), UNSEEN_PAIR)
         np.divide(word_counts, self.tag_counts, out=emissions[:-1], where=word_counts > 0)
@@ -55,10 +54,10 @@ class TextbookTagger(Tagger):
 
     @classmethod
     def from_record(cls, record: Record, tags: Sequence[str], vocabulary: Vocabulary) -> Self:
-        words = Tally.from_record(record.part("word_counts"), (len(vocabulary), len(tags)))
+        words = SparseCounts.from_record(record.part("word_counts"), (len(vocabulary), len(tags)))
         if not len(words.cells):
             raise record.refuse("word_counts", "is empty")
-        pairs = Tally.from_record(record.part("pair_counts"), (len(tags) + 1, len(tags)))
+        pairs = SparseCounts.from_record(record.part("pair_counts"), (len(tags) + 1, len(tags)))
         return cls(tags, vocabulary, words.dense(), pairs.dense())
 
     def transition_matrix(self) -> Floats:
@@ -66,8 +65,8 @@ class TextbookTagger(Tagger):
 
     def _parameters(self) -> dict[str, Any]:
         return {
-            "word_counts": Tally.of_dense(self.word_counts).to_record(),
-            "pair_counts": Tally.of_dense(self.pair_counts).to_record(),
+            "word_counts": SparseCounts.of_dense(self.word_counts).to_record(),
+            "pair_counts": SparseCounts.of_dense(self.pair_counts).to_record(),
         }
 
     def _with_counts(self, sentences: TaggedSentences, repeats: Floats) -> Self:
@@ -82,7 +81,7 @@ class TextbookTagger(Tagger):
     def _reading(self, words: Sequence[str]) -> ScoredSentence:
         return _TextbookSentence(self, words)
 
-    def _tag_chances(self, word: str) -> Floats:
+    def _tag_probabilities(self, word: str) -> Floats:
         joint: Floats = np.exp(self._emissions[self.vocabulary.find(word)]) * self.tag_counts
         return joint
 
@@ -95,8 +94,8 @@ def _count(
 ) -> tuple[Vocabulary, Floats, Floats]:
     vocabulary, tokens = index_tokens(sentences, tags, known)
     previous = tokens.before(tokens.tags, len(tags))
-    words = Tally.of((len(vocabulary), len(tags)), tokens.words, tokens.tags, counts=repeats)
-    pairs = Tally.of((len(tags) + 1, len(tags)), previous, tokens.tags, counts=repeats)
+    words = SparseCounts.of((len(vocabulary), len(tags)), tokens.words, tokens.tags, counts=repeats)
+    pairs = SparseCounts.of((len(tags) + 1, len(tags)), previous, tokens.tags, counts=repeats)
     return vocabulary, words.dense(), pairs.dense()
 
 

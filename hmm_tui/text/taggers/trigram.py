@@ -13,10 +13,10 @@ from hmm_tui.support.limits import MAX_TRIGRAM_TAGS
 from hmm_tui.text.taggers.add_one import add_one, add_one_evidence
 from hmm_tui.text.taggers.backoff import BackOff
 from hmm_tui.text.taggers.base import ScoredSentence
+from hmm_tui.text.taggers.counts import SparseCounts
 from hmm_tui.text.taggers.emissions import DEFAULT_WEIGHTS
 from hmm_tui.text.taggers.lexicon import Encoded, Lexicon
 from hmm_tui.text.taggers.smoothed import SmoothedTagger
-from hmm_tui.text.taggers.tally import Tally
 from hmm_tui.text.taggers.vocabulary import Tokens
 from hmm_tui.text.taggers.word_evidence import SmoothedSentence, backed_off_evidence
 
@@ -28,15 +28,15 @@ class TrigramTagger(SmoothedTagger):
     default_weights = MappingProxyType({**DEFAULT_WEIGHTS, "triples": 4.0})
 
     def __init__(
-        self, lexicon: Lexicon, tallies: Mapping[str, Tally], weights: Mapping[str, float]
+        self, lexicon: Lexicon, tables: Mapping[str, SparseCounts], weights: Mapping[str, float]
     ) -> None:
-        super().__init__(lexicon, tallies, weights)
+        super().__init__(lexicon, tables, weights)
         size = len(self.tags)
-        self.triples = BackOff(tallies["triples"], weights["triples"])
+        self.triples = BackOff(tables["triples"], weights["triples"])
         scores = np.log(self.triples.rows())[self.triples.row_of()[:-1].ravel()]
         self._edges = Edges(EdgeTable(scores))
         self._next_block = np.arange(self.states) % size
-        self.start_counts = tallies["starts"].dense()
+        self.start_counts = tables["starts"].dense()
         self._start = np.full(self.states, -np.inf)
         self._start[-size:] = np.log(add_one(self.start_counts))
         self._word_scores = np.log(self.emissions.probabilities)
@@ -55,20 +55,24 @@ class TrigramTagger(SmoothedTagger):
         return {"starts": (tags,), "triples": (tags + 1, tags, tags)}
 
     @classmethod
-    def _tally(cls, tokens: Tokens, words: int, tags: int, repeats: Floats) -> dict[str, Tally]:
+    def _count(
+        cls, tokens: Tokens, words: int, tags: int, repeats: Floats
+    ) -> dict[str, SparseCounts]:
         shapes, firsts = cls._shapes(words, tags), tokens.offsets[:-1]
         before = tokens.before(tokens.tags, tags)
         later = (before < tags).nonzero()[0]
         triples = before[later - 1], before[later], tokens.tags[later]
         return {
-            "starts": Tally.of(shapes["starts"], tokens.tags[firsts], counts=repeats[firsts]),
-            "triples": Tally.of(shapes["triples"], *triples, counts=repeats[later - 1]),
+            "starts": SparseCounts.of(
+                shapes["starts"], tokens.tags[firsts], counts=repeats[firsts]
+            ),
+            "triples": SparseCounts.of(shapes["triples"], *triples, counts=repeats[later - 1]),
         }
 
     def transition_matrix(self) -> Floats:
         """The trigram rows, averaged over the tag before as often as it came there."""
         size = len(self.tags)
-        pairs = self.triples.tally.dense().sum(axis=2) + 1e-9
+        pairs = self.triples.table.dense().sum(axis=2) + 1e-9
         rows = self._edges.table.weights.reshape(size + 1, size, size)
         averaged: Floats = np.einsum("ab,abc->bc", pairs / pairs.sum(axis=0), rows)
         return averaged

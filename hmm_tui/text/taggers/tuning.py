@@ -7,7 +7,7 @@ import numpy as np
 
 from hmm_tui.lattice.dense import Lattice
 from hmm_tui.support.arrays import Floats, Ints
-from hmm_tui.text.taggers.guess import log_softmax
+from hmm_tui.text.taggers.unknown_words import log_softmax
 from hmm_tui.text.taggers.vocabulary import TaggedSentences
 
 SWEEPS = 2

@@ -69,7 +69,7 @@ class Vocabulary:
     def _keys_of(self, words: Sequence[str]) -> list[str]:
         return canonical_all(words, lower=self.caseless)
 
-    def extended(self, words: Iterable[str]) -> Self:
+    def extend(self, words: Iterable[str]) -> Self:
         """With these words too, each as first spelt. Those already here keep their indices."""
         new: dict[str, str] = {}
         for word in dict.fromkeys(words):
@@ -153,7 +153,7 @@ def index_tokens(
     require_text(words)
     spellings, spelt = _distinct(words)
     commonest_first = np.argsort(-np.bincount(spelt), kind="stable").tolist()
-    vocabulary = known.extended(map(spellings.__getitem__, commonest_first))
+    vocabulary = known.extend(map(spellings.__getitem__, commonest_first))
     require_room(len(vocabulary), len(tags))
     tag_index = {tag: index for index, tag in enumerate(tags)}
     tokens = Tokens(

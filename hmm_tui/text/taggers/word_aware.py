@@ -17,12 +17,12 @@ from hmm_tui.support.limits import require_memory
 from hmm_tui.text.taggers.add_one import add_one, add_one_evidence
 from hmm_tui.text.taggers.backoff import BackOff, estimate
 from hmm_tui.text.taggers.base import ScoredSentence
+from hmm_tui.text.taggers.counts import SparseCounts
 from hmm_tui.text.taggers.emissions import DEFAULT_WEIGHTS
 from hmm_tui.text.taggers.lexicon import Encoded, Lexicon
 from hmm_tui.text.taggers.phrases import Phrases, pair_context
 from hmm_tui.text.taggers.previous_tag import PreviousTagFactor
 from hmm_tui.text.taggers.smoothed import SmoothedTagger
-from hmm_tui.text.taggers.tally import Tally
 from hmm_tui.text.taggers.vocabulary import Tokens
 from hmm_tui.text.taggers.word_evidence import SmoothedSentence, backed_off_evidence, factor_fact
 from hmm_tui.text.taggers.wording import figure, times
@@ -45,23 +45,25 @@ class WordAwareTagger(SmoothedTagger):
     )
 
     def __init__(
-        self, lexicon: Lexicon, tallies: Mapping[str, Tally], weights: Mapping[str, float]
+        self, lexicon: Lexicon, tables: Mapping[str, SparseCounts], weights: Mapping[str, float]
     ) -> None:
-        super().__init__(lexicon, tallies, weights)
-        self.following = BackOff(tallies["following"], weights["following"])
-        self.preceding = BackOff(tallies["preceding"], weights["preceding"])
-        self.phrases = Phrases(tallies["phrases"], self.following, weights["phrases"])
-        self.tallies = {**tallies, "phrases": self.phrases.tally}
+        super().__init__(lexicon, tables, weights)
+        self.following = BackOff(tables["following"], weights["following"])
+        self.preceding = BackOff(tables["preceding"], weights["preceding"])
+        self.phrases = Phrases(tables["phrases"], self.following, weights["phrases"])
+        self.tables = {**tables, "phrases": self.phrases.table}
 
-        _, tags, before = self.preceding.tally.columns()
+        _, tags, before = self.preceding.table.columns()
         opens = before == len(self.tags)
-        counts = self.preceding.tally.counts
-        self.start_counts = Tally.of((len(self.tags),), tags[opens], counts=counts[opens]).dense()
+        counts = self.preceding.table.counts
+        self.start_counts = SparseCounts.of(
+            (len(self.tags),), tags[opens], counts=counts[opens]
+        ).dense()
         self._start = np.log(add_one(self.start_counts))
 
         # What phrases leave over belongs to the emission, but has the transition's context. So it
-        # rides with the transition, and `attributed` moves it back for an explanation.
-        rows = self._softened(self.following.rows())
+        # rides with the transition, and `split_edge_scores` moves it back for an explanation.
+        rows = self._soften(self.following.rows())
         self._transitions = EdgeTable(rows, self.following.row_of())
         self.phrases.add_left_over(self._transitions.rows)
 
@@ -79,16 +81,20 @@ class WordAwareTagger(SmoothedTagger):
         }
 
     @classmethod
-    def _tally(cls, tokens: Tokens, words: int, tags: int, repeats: Floats) -> dict[str, Tally]:
+    def _count(
+        cls, tokens: Tokens, words: int, tags: int, repeats: Floats
+    ) -> dict[str, SparseCounts]:
         shapes = cls._shapes(words, tags)
         before = tokens.before(tokens.tags, tags)
         later = (before < tags).nonzero()[0]
         phrases = (tokens.words[later - 1], before[later], tokens.tags[later], tokens.words[later])
         own = (tokens.words, tokens.tags)
         return {
-            "following": Tally.of(shapes["following"], *phrases[:3], counts=repeats[later - 1]),
-            "preceding": Tally.of(shapes["preceding"], *own, before, counts=repeats),
-            "phrases": Tally.of(
+            "following": SparseCounts.of(
+                shapes["following"], *phrases[:3], counts=repeats[later - 1]
+            ),
+            "preceding": SparseCounts.of(shapes["preceding"], *own, before, counts=repeats),
+            "phrases": SparseCounts.of(
                 shapes["phrases"], *phrases, counts=np.minimum(repeats[later - 1], repeats[later])
             ),
         }
@@ -104,7 +110,7 @@ class WordAwareTagger(SmoothedTagger):
         np.add.at(sums, tags, rows * tokens[:, None])
         return sums / np.bincount(tags, tokens)[:, None]
 
-    def _softened(self, rows: Floats) -> Floats:
+    def _soften(self, rows: Floats) -> Floats:
         """Logs of a geometric mean of each row and the overall shares, summing to 1. In place.
 
         A tag is tied to its neighbour by a transition and by an emission, so both overstate a bit.
@@ -117,7 +123,7 @@ class WordAwareTagger(SmoothedTagger):
         logs -= np.log(np.exp(logs).sum(axis=1, keepdims=True))
         return logs
 
-    def attributed(self, lattice: Lattice) -> Lattice:
+    def split_edge_scores(self, lattice: Lattice) -> Lattice:
         """With the same score for each edge, but split truly into transition and emission."""
         steps, size = lattice.steps, len(self.tags)
         if not steps:
@@ -162,7 +168,7 @@ class WordAwareTagger(SmoothedTagger):
 
     def _reading(self, words: Sequence[str]) -> ScoredSentence:
         reading = _WordAwareSentence(self, words)
-        reading.lattice = self.attributed(reading.lattice)
+        reading.lattice = self.split_edge_scores(reading.lattice)
         return reading
 
 

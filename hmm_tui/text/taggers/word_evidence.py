@@ -12,8 +12,8 @@ from hmm_tui.text.taggers.letter_case import CASE_NAMES, NO_CASE, OPENING, UNTEL
 from hmm_tui.text.taggers.smoothed import SmoothedTagger
 from hmm_tui.text.taggers.wording import amount, figure, followed, share_of_tag
 
-_CLUES_SHOWN = 4
-_FAINTEST_PULL = 0.1
+_FEATURES_SHOWN = 4
+_FAINTEST_CONTRIBUTION = 0.1
 
 
 class SmoothedSentence(ScoredSentence):
@@ -40,14 +40,14 @@ class SmoothedSentence(ScoredSentence):
         lexicon, emissions = self._tagger.lexicon, self._tagger.emissions
         spelling, name = self._counted_as(position), self.labels[tag]
         count, total = lexicon.counts[word, tag], lexicon.totals[word]
-        mass = total + emissions.guess_weight + emissions.alternatives_weight
+        mass = total + emissions.spelling_weight + emissions.alternatives_weight
         alternative = f"{percent(lexicon.alternatives[word, tag])} {name}"
-        guessed = f"{percent(lexicon.guesses[word, tag])} {name}"
+        guessed = f"{percent(lexicon.by_spelling[word, tag])} {name}"
         facts = (
             Fact(f"P({spelling} | {name})", figure(emissions.probabilities[word, tag])),
             _level_fact(f"its own tokens that were {name}", Level(count, total, total / mass)),
             _weighted("words tagged like it", alternative, emissions.alternatives_weight / mass),
-            _weighted("words spelt like it", guessed, emissions.guess_weight / mass),
+            _weighted("words spelt like it", guessed, emissions.spelling_weight / mass),
         )
         return Evidence(share_of_tag(spelling, count, lexicon.counts[:, tag].sum(), name), facts)
 
@@ -55,16 +55,21 @@ class SmoothedSentence(ScoredSentence):
         lexicon, emissions = self._tagger.lexicon, self._tagger.emissions
         word, name = self.token(position), self.labels[tag]
         row = self._encoded.words[position] - len(lexicon.vocabulary)
-        chance = math.exp(self._encoded.log_guesses[row, tag])
-        clues = lexicon.guess.pulls(lexicon.vocabulary.key(word), tag, self.labels)
-        pulls = sorted(clues.items(), key=lambda pull: -abs(pull[1]))
+        chance = math.exp(self._encoded.unknown_scores[row, tag])
+        features = lexicon.unknown_words.contributions(
+            lexicon.vocabulary.key(word), tag, self.labels
+        )
+        contributions = sorted(features.items(), key=lambda contribution: -abs(contribution[1]))
         facts = (
             Fact(f"P({word} | {name})", figure(chance * emissions.probabilities[-1, tag])),
             Fact(f"share of {name} kept for new words", percent(emissions.unseen_share[tag])),
             *(
-                Fact(clue, f"{'for' if pull > 0 else 'against'} {name}, {pull:+.2f}")
-                for clue, pull in pulls[:_CLUES_SHOWN]
-                if abs(pull) >= _FAINTEST_PULL
+                Fact(
+                    feature,
+                    f"{'for' if contribution > 0 else 'against'} {name}, {contribution:+.2f}",
+                )
+                for feature, contribution in contributions[:_FEATURES_SHOWN]
+                if abs(contribution) >= _FAINTEST_CONTRIBUTION
             ),
         )
         return Evidence(f"{word} is new, and its spelling gives {name} {percent(chance)}", facts)

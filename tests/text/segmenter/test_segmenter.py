@@ -13,7 +13,7 @@ from hmm_tui.formats.text_source import TextSource
 from hmm_tui.lattice import inference
 from hmm_tui.support.progress import silently
 from hmm_tui.text.model import TextModel
-from hmm_tui.text.segmenter import cues, surroundings
+from hmm_tui.text.segmenter import features, surroundings
 from hmm_tui.text.segmenter.hmm import JOIN, START
 from hmm_tui.text.segmenter.training import train_segmenter
 
@@ -25,8 +25,8 @@ def reading_of(text, model=VI, joins=None):
 
 
 @pytest.mark.parametrize("text", ["Học sinh học sinh học", "thăm Bộ Giáo dục lung linh Đà Nẵng"])
-def test_the_cues_shown_are_the_scores_used(text):
-    """Every segmentation is scored from the listed cues alone, with no lattice."""
+def test_the_features_shown_are_the_scores_used(text):
+    """Every segmentation is scored from the listed features alone, with no lattice."""
     reading = reading_of(text)
     steps = range(1, len(reading))
     odds = {
@@ -67,14 +67,14 @@ def test_evidence_quotes_the_corpus():
 def test_a_mark_or_an_edge_is_not_called_a_competing_pair():
     named = reading_of("xăng tăng 3,5%").weights_for_join(1, START)
     assert {f"{each} has no other syllable to join" for each in ("xăng", "tăng")} <= named.keys()
-    assert not any("competing" in cue for cue in named)
+    assert not any("competing" in feature for feature in named)
 
 
-def test_compiled_and_interpreted_cues_agree(monkeypatch):
+def test_compiled_and_interpreted_features_agree(monkeypatch):
     text = "Học sinh học sinh học, ở Bộ Giáo dục lung linh tại Đà Nẵng xa xôi"
     with compiling(True):
         compiled = reading_of(text).lattice.pair_emissions.table.rows
-    for kernel in (cues._weigh, surroundings._describe):
+    for kernel in (features._weigh, surroundings._describe):
         monkeypatch.setattr(kernel, "_ready_for", set())
     with compiling(False):
         assert reading_of(text).lattice.pair_emissions.table.rows == pytest.approx(compiled)

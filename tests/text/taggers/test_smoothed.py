@@ -33,7 +33,7 @@ def chance_of_last(tagger, words, tags):
 def test_emissions_sum_to_one_with_the_share_of_new_words(smoothed, before):
     size = len(smoothed.tags)
     guess = {use.tag: use.chance for use in smoothed.look_up("jumped").uses}
-    seen_once = smoothed.lexicon.guesses[smoothed.word_counts.sum(axis=1) == 1]
+    seen_once = smoothed.lexicon.by_spelling[smoothed.word_counts.sum(axis=1) == 1]
     for tags in product(range(0, size, 1 + len(before)), repeat=len(before) + 1):
         known = sum(
             chance_of_last(smoothed, [*before, key], tags) for key in smoothed.vocabulary.keys

@@ -1,6 +1,6 @@
-"""The cues for joining across a gap, read from two syllables on either side of it.
+"""The features for joining across a gap, read from two syllables on either side of it.
 
-In `before left | right after`, the gap is the bar. Each cue picks one of its own weights, and
+In `before left | right after`, the gap is the bar. Each feature picks one of its own weights, and
 adds that weight times its strength to the log odds of a join.
 """
 
@@ -30,64 +30,66 @@ from hmm_tui.text.segmenter.syllables import CAPITALISED, LOWER, SHAPES, SOUNDS,
 _HISTORIES, _VERDICTS = 7, 4
 _OVERLAP_ODDS = -3.0  # where the weights start from: few gaps show them such a case
 _BANDS = (1, 2, 4, 10, 40)  # of counts
-_TO_LEAD, _TO_FOLLOW = 3, 4  # columns of the lexicon's habits
-_MOST_CUES = 36  # at one gap
+_TO_LEAD, _TO_FOLLOW = 3, 4  # columns of the lexicon's statistics
+_MOST_FEATURES = 36  # at one gap
 _WORK_PER_GAP = 200
 
-_wordings: list[str] = []
+_names: list[str] = []
 _firsts = [0]
 
 
-def _cue(wording: str, weights: int = 1) -> int:
-    """The place of its first weight. The wording is a template, for the reading to fill in."""
-    _wordings.append(wording)
+def _feature(name: str, weights: int = 1) -> int:
+    """Gives the place of its first weight. Features of one name are explained as one."""
+    _names.append(name)
     _firsts.append(_firsts[-1] + weights)
     return _firsts[-2]
 
 
-IN_GENERAL = "joins in general"
-PAIR_SEEN = "{left} {right} was {history}"
-LONGER = "{before} {left} {right} was {triple} in one word"
-_BIAS = _cue(IN_GENERAL)
-_HISTORY = _cue(PAIR_SEEN, _HISTORIES)
-_COUNTS = _cue(PAIR_SEEN, 2)
-_PAIR_BEFORE = _cue("{pair_before}", _HISTORIES * _VERDICTS)
-_PAIR_AFTER = _cue("{pair_after}", _HISTORIES * _VERDICTS)
-_CONTESTED = _cue("{pair_after}")
-_OPENS_TRIPLE = _cue("{left} {right} {after} was seen in one word")
-_CAPITALS, _CAPITALS_IF_NEW = _cue("{capitals}", SHAPES**2), _cue("{capitals}", SHAPES**2)
-_CAPITALS_BEFORE, _CAPITALS_AFTER = _cue("{capitals}", SHAPES**3), _cue("{capitals}", SHAPES**3)
-_CAPITALS_IN_WORD = _cue("{capitals}", SHAPES**2)
-_BEFORE_A_NAME = _cue("{left} {left_habit}", SHAPES)
-_TRIPLE, _NEW_TRIPLE = _cue(LONGER, 2), _cue(LONGER, _VERDICTS**2)
-_LEFT_HABITS, _RIGHT_HABITS = _cue("{left} {left_habit}", 8), _cue("{right} {right_habit}", 8)
-_ROLES = _cue("alone, {left} is {left_role} and {right} is {right_role}", ROLES**2)
-_ROLE_BEFORE = _cue("{left} ({left_role}) comes after {before} ({before_role})", ROLES**2)
-_ROLE_AFTER = _cue("{right} ({right_role}) comes before {after} ({after_role})", ROLES**2)
-_HABITS_BEFORE = _cue("{before} {before_habit}", len(_BANDS) + 2)
-_HABITS_AFTER = _cue("{after} {after_habit}", len(_BANDS) + 2)
-_ECHO, _TONES = _cue("{echo}", 8), _cue("{echo}", 2 * TONES**2)
-_ORIGIN = _cue("{origin}", 4)
-_LEFT_ORIGIN, _RIGHT_ORIGIN = _cue("{origin}", 4 * ROLES), _cue("{origin}", 4 * ROLES)
-_LEFT_RHYME, _RIGHT_RHYME = (
-    _cue("the rhyme of {left}", SOUNDS),
-    _cue("the rhyme of {right}", SOUNDS),
-)
+# Model files hold the weights in this order.
+_BIAS = _feature("bias")
+_HISTORY = _feature("pair", _HISTORIES)
+_COUNTS = _feature("pair", 2)
+_PAIR_BEFORE = _feature("pair_before", _HISTORIES * _VERDICTS)
+_PAIR_AFTER = _feature("pair_after", _HISTORIES * _VERDICTS)
+_CONTESTED = _feature("pair_after")
+_OPENS_TRIPLE = _feature("opens_triple")
+_CAPITALS = _feature("capitals", SHAPES**2)
+_CAPITALS_IF_NEW = _feature("capitals", SHAPES**2)
+_CAPITALS_BEFORE = _feature("capitals", SHAPES**3)
+_CAPITALS_AFTER = _feature("capitals", SHAPES**3)
+_CAPITALS_IN_WORD = _feature("capitals", SHAPES**2)
+_BEFORE_A_NAME = _feature("left", SHAPES)
+_TRIPLE = _feature("triple", 2)
+_NEW_TRIPLE = _feature("triple", _VERDICTS**2)
+_LEFT_STATISTICS = _feature("left", 8)
+_RIGHT_STATISTICS = _feature("right", 8)
+_ROLES = _feature("roles", ROLES**2)
+_ROLE_BEFORE = _feature("role_before", ROLES**2)
+_ROLE_AFTER = _feature("role_after", ROLES**2)
+_STATISTICS_BEFORE = _feature("before", len(_BANDS) + 2)
+_STATISTICS_AFTER = _feature("after", len(_BANDS) + 2)
+_ECHO = _feature("echo", 8)
+_TONES = _feature("echo", 2 * TONES**2)
+_ORIGIN = _feature("origin", 4)
+_LEFT_ORIGIN = _feature("origin", 4 * ROLES)
+_RIGHT_ORIGIN = _feature("origin", 4 * ROLES)
+_LEFT_RHYME = _feature("left_rhyme", SOUNDS)
+_RIGHT_RHYME = _feature("right_rhyme", SOUNDS)
 WEIGHTS = _firsts[-1]
 
 
-def wording_of(weight: int) -> str:
-    return _wordings[bisect(_firsts, weight) - 1]
+def name_of(weight: int) -> str:
+    return _names[bisect(_firsts, weight) - 1]
 
 
-class Cues(NamedTuple):
-    by_counts: Floats  # (gaps,): the log odds of a join that the cues add to
-    weights: Ints  # (gaps, cues): which weight each picks
-    strengths: Floats  # (gaps, cues): 0 for those that don't apply
+class GapFeatures(NamedTuple):
+    by_counts: Floats  # (gaps,): the log odds of a join that the features add to
+    weights: Ints  # (gaps, features): which weight each picks
+    strengths: Floats  # (gaps, features): 0 for those that don't apply
 
 
 class _Found(NamedTuple):
-    """A row of cues, being filled."""
+    """A row of features, being filled."""
 
     weights: Ints
     strengths: Floats
@@ -95,24 +97,26 @@ class _Found(NamedTuple):
     row: int
 
 
-def cues_at(gaps: Ints, previous: Ints, table: Ints, lexicon: SyllableLexicon) -> Cues:
+def find_gap_features(
+    gaps: Ints, previous: Ints, table: Ints, lexicon: SyllableLexicon
+) -> GapFeatures:
     """At open gaps, given the state before each."""
-    shape = len(gaps), _MOST_CUES
-    cues = Cues(np.empty(len(gaps)), np.zeros(shape, dtype=np.int64), np.zeros(shape))
-    _run(2 * gaps + previous, table, lexicon, np.zeros(WEIGHTS), *cues)
-    return cues
+    shape = len(gaps), _MOST_FEATURES
+    features = GapFeatures(np.empty(len(gaps)), np.zeros(shape, dtype=np.int64), np.zeros(shape))
+    _run(2 * gaps + previous, table, lexicon, np.zeros(WEIGHTS), *features)
+    return features
 
 
 def odds_of_joins(cases: Ints, table: Ints, lexicon: SyllableLexicon, weights: Floats) -> Floats:
     """The log odds; -inf at a closed gap. A case is twice the gap, plus the state before it."""
     odds = np.empty(len(cases))
-    room = np.empty((1, _MOST_CUES), np.int64), np.empty((1, _MOST_CUES))
+    room = np.empty((1, _MOST_FEATURES), np.int64), np.empty((1, _MOST_FEATURES))
     _run(cases, table, lexicon, weights, odds, *room)
     return odds
 
 
 def _run(cases: Ints, table: Ints, lexicon: SyllableLexicon, *rest: Any) -> None:
-    facts = lexicon.pair_counts, lexicon.alone, lexicon.roles, lexicon.habits
+    facts = lexicon.pair_counts, lexicon.alone, lexicon.roles, lexicon.statistics
     _weigh.sized(_WORK_PER_GAP * len(cases))(cases, table, *facts, np.empty(1, np.int64), *rest)
 
 
@@ -123,7 +127,7 @@ def _weigh(
     counts: Ints,
     alone: Ints,
     roles: Ints,
-    habits: Floats,
+    statistics: Floats,
     used: Ints,
     weights: Floats,
     odds: Floats,
@@ -147,27 +151,31 @@ def _weigh(
         _capitals(found, table, before, gap, after, shape, is_new, previous)
         left, right = table[gap - 1, ID], table[gap, ID]
         if shape != LOWER:  # A name is joined for its capitals, whatever its syllables mean.
-            _add(found, _BEFORE_A_NAME + table[gap - 1, SHAPE], habits[left, 0])
+            _add(found, _BEFORE_A_NAME + table[gap - 1, SHAPE], statistics[left, 0])
         else:
-            _habits(found, _LEFT_HABITS + is_new, habits, left, _TO_LEAD)
-            _habits(found, _RIGHT_HABITS + is_new, habits, right, _TO_FOLLOW)
+            _statistics(found, _LEFT_STATISTICS + is_new, statistics, left, _TO_LEAD)
+            _statistics(found, _RIGHT_STATISTICS + is_new, statistics, right, _TO_FOLLOW)
         if shape == LOWER and is_new:
             _roles(found, table, roles, before, gap, after)
             _sounds(found, table, roles, gap)
             if table[before, SHAPE] >= LOWER and not _verdict(counts, table[gap - 1, PAIR]):
-                _competitor(found, _HABITS_BEFORE, alone, habits, table[before, ID], _TO_LEAD)
+                _competitor(
+                    found, _STATISTICS_BEFORE, alone, statistics, table[before, ID], _TO_LEAD
+                )
             if table[after, SHAPE] >= LOWER and not _verdict(counts, table[after, PAIR]):
-                _competitor(found, _HABITS_AFTER, alone, habits, table[after, ID], _TO_FOLLOW)
-        for cue in range(used[0]):
-            total += weights[picks[row, cue]] * strengths[row, cue]
+                _competitor(
+                    found, _STATISTICS_AFTER, alone, statistics, table[after, ID], _TO_FOLLOW
+                )
+        for feature in range(used[0]):
+            total += weights[picks[row, feature]] * strengths[row, feature]
         odds[index] = total
 
 
 @helper
 def _add(found: _Found, weight: int, strength: float) -> None:
     weights, strengths, used, row = found
-    cue = used[0]
-    weights[row, cue], strengths[row, cue], used[0] = weight, strength, cue + 1
+    feature = used[0]
+    weights[row, feature], strengths[row, feature], used[0] = weight, strength, feature + 1
 
 
 @helper
@@ -246,11 +254,13 @@ def _capitals(
 
 
 @helper
-def _habits(found: _Found, first: int, habits: Floats, syllable: int, readiness: int) -> None:
+def _statistics(
+    found: _Found, first: int, statistics: Floats, syllable: int, readiness: int
+) -> None:
     """How one of the two behaves with other syllables."""
-    for habit in range(3):
-        _add(found, first + 2 * habit, habits[syllable, habit])
-    _add(found, first + 6, habits[syllable, readiness])
+    for column in range(3):
+        _add(found, first + 2 * column, statistics[syllable, column])
+    _add(found, first + 6, statistics[syllable, readiness])
 
 
 @helper
@@ -264,14 +274,14 @@ def _roles(found: _Found, table: Ints, roles: Ints, before: int, gap: int, after
 
 @helper
 def _competitor(
-    found: _Found, first: int, alone: Ints, habits: Floats, syllable: int, readiness: int
+    found: _Found, first: int, alone: Ints, statistics: Floats, syllable: int, readiness: int
 ) -> None:
     """Does a neighbour, new beside one of the two, want it more?"""
     band = 0
     for bound in _BANDS:
         band += alone[syllable] >= bound
     _add(found, first + band, 1.0)
-    _add(found, first + len(_BANDS) + 1, habits[syllable, readiness])
+    _add(found, first + len(_BANDS) + 1, statistics[syllable, readiness])
 
 
 @helper

@@ -12,7 +12,7 @@ _MOST = 1e15  # so that no sum overflows
 _LEAST = 1e-100  # so that no share underflows
 
 
-class Tally(NamedTuple):
+class SparseCounts(NamedTuple):
     shape: tuple[int, ...]
     cells: Ints  # flat indices, rising
     counts: Floats  # all above 0
@@ -41,8 +41,8 @@ class Tally(NamedTuple):
         counts = whole if (whole == self.counts).all() else self.counts
         return {"steps": as_rises(self.cells), "counts": counts}
 
-    def plus(self, earlier: Self) -> Self:
-        """The sum, in this tally's shape, which may be larger than the earlier one's."""
+    def add(self, earlier: Self) -> Self:
+        """The sum, in this table's shape, which may be larger than the earlier one's."""
         columns = map(np.append, self.columns(), earlier.columns())
         counts = np.concatenate([self.counts, earlier.counts])
         return self.of(self.shape, *columns, counts=counts)

@@ -7,21 +7,21 @@ all parts together settle how far to trust them.
 import numpy as np
 
 from hmm_tui.support.arrays import Floats, Ints
-from hmm_tui.text.taggers.clue_kinds import ALONE, FIRST, KINDS
+from hmm_tui.text.taggers.feature_kinds import ALONE, FIRST, KINDS
 
-_ROLES = np.arange(FIRST, ALONE + 1)  # the kinds of clue that say where a part stands
+_ROLES = np.arange(FIRST, ALONE + 1)  # the kinds of feature that say where a part stands
 _SIDES = 2  # the first two roles, which are those in a compound
 _PSEUDO_COUNT = 2.0
 
 
-class Kin:
+class CompoundParts:
     """`trust` is (roles, sides): how much a part's compounds on each side count, in each role."""
 
     shape = (len(_ROLES), _SIDES)
 
-    def __init__(self, words: Ints, clues: Ints, shares: Floats) -> None:
-        """`words` says whose each clue is."""
-        hashes, roles = clues // KINDS, clues % KINDS - FIRST
+    def __init__(self, words: Ints, features: Ints, shares: Floats) -> None:
+        """`words` says whose each feature is."""
+        hashes, roles = features // KINDS, features % KINDS - FIRST
         self._parts = np.unique(hashes[(roles >= 0) & (roles < _SIDES)])
         used = ((roles >= 0) & (roles < len(_ROLES))).nonzero()[0]
         used = used[np.isin(hashes[used], self._parts)]
@@ -30,10 +30,10 @@ class Kin:
         self._overall = (shares.sum(axis=0) + 0.5) / (shares.sum(axis=0) + 0.5).sum()
 
         own = (self._roles[:, None] == np.arange(_SIDES))[..., None] * shares[self._words, None]
-        self._tallies = np.zeros((len(self._parts), _SIDES, shares.shape[1]))
-        np.add.at(self._tallies, parts, own)
-        # A word is left out of its own parts' tallies, as a new word will be.
-        self._left_out = self._log_ratios(np.maximum(self._tallies[parts] - own, 0))
+        self._counts = np.zeros((len(self._parts), _SIDES, shares.shape[1]))
+        np.add.at(self._counts, parts, own)
+        # A word is left out of its own parts' tables, as a new word will be.
+        self._left_out = self._log_ratios(np.maximum(self._counts[parts] - own, 0))
 
     def add_scores(self, trust: Floats, scores: Floats) -> None:
         """To those of the training words, (words, tags)."""
@@ -46,12 +46,12 @@ class Kin:
         return slope
 
     def as_weights(self, trust: Floats) -> tuple[Ints, Floats]:
-        """Clues, and what is to be added to their weights."""
-        weights = np.einsum("rs,pst->rpt", trust, self._log_ratios(self._tallies))
-        clues = (self._parts * KINDS + _ROLES[:, None]).ravel()
-        return clues, weights.reshape(len(clues), len(self._overall))
+        """Features, and what is to be added to their weights."""
+        weights = np.einsum("rs,pst->rpt", trust, self._log_ratios(self._counts))
+        features = (self._parts * KINDS + _ROLES[:, None]).ravel()
+        return features, weights.reshape(len(features), len(self._overall))
 
-    def _log_ratios(self, tallies: Floats) -> Floats:
-        total = tallies.sum(axis=-1, keepdims=True) + _PSEUDO_COUNT
-        ratios: Floats = np.log((tallies / self._overall + _PSEUDO_COUNT) / total)
+    def _log_ratios(self, tables: Floats) -> Floats:
+        total = tables.sum(axis=-1, keepdims=True) + _PSEUDO_COUNT
+        ratios: Floats = np.log((tables / self._overall + _PSEUDO_COUNT) / total)
         return ratios

@@ -1,4 +1,4 @@
-"""P(tag | spelling): a multinomial logistic regression over the clues of a word."""
+"""P(tag | spelling): a multinomial logistic regression over the features of a word."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -12,9 +12,9 @@ from hmm_tui.compute.lookup import ABSENT, Index, place_in
 from hmm_tui.compute.simd import chunks, exp, first_lanes, load_within, spread, total
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.record import Record, as_rises
-from hmm_tui.text.taggers.clue_kinds import ALONE, ENDING, FIRST, KINDS, PART
-from hmm_tui.text.taggers.clues import HASHES, UsualTags, clues_of
-from hmm_tui.text.taggers.kin import Kin
+from hmm_tui.text.taggers.compound_parts import CompoundParts
+from hmm_tui.text.taggers.feature_kinds import ALONE, ENDING, FIRST, KINDS, PART
+from hmm_tui.text.taggers.spelling_features import HASHES, UsualTags, find_features
 
 ITERATIONS = 20
 # Precisions of the weights' normal priors. Beginnings and endings overlap, so each gets less room.
@@ -23,11 +23,11 @@ _TRUST_SCALE = 0.1  # as `scale` in `fit`
 _WEIGHT_STEP = 1 / 16  # Weights are saved as whole numbers of these, in a byte.
 
 
-class Guess:
-    def __init__(self, usual_tags: UsualTags, clues: Ints, steps: Floats | Ints) -> None:
-        """`clues` rise, and `steps` has a row for each."""
+class UnknownWordModel:
+    def __init__(self, usual_tags: UsualTags, features: Ints, steps: Floats | Ints) -> None:
+        """`features` rise, and `steps` has a row for each."""
         self._usual_tags = usual_tags
-        self._clues = Index.of(clues, HASHES * KINDS)
+        self._features = Index.of(features, HASHES * KINDS)
         self._steps = steps.astype(np.int8)
 
     @classmethod
@@ -37,11 +37,11 @@ class Guess:
         from scipy.sparse import csr_array
 
         usual_tags = UsualTags.of(keys, shares.argmax(axis=1))
-        offsets, numbers = clues_of(keys, usual_tags)[:2]
+        offsets, numbers = find_features(keys, usual_tags)[:2]
         numbers = numbers[: offsets[-1]]
         words = np.repeat(np.arange(len(keys)), np.diff(offsets))
         names, columns, uses = np.unique(numbers, return_inverse=True, return_counts=True)
-        # A part that one compound had will turn up in others; any other clue has to recur.
+        # A part that one compound had will turn up in others; any other feature has to recur.
         kinds = numbers % KINDS
         is_compound = np.bincount(words, kinds == ALONE) == 0
         is_kept = uses > 1
@@ -50,88 +50,90 @@ class Guess:
         names = names[is_kept]
         precision = np.where(names % KINDS <= ENDING, _AFFIX_PRECISION, _PRECISION)[:, None]
         tick()
-        # Common clues curve the loss far more than rare ones; this evens that out.
+        # Common features curve the loss far more than rare ones; this evens that out.
         scale: Floats = (0.1 * design.sum(axis=0)[:, None] + precision) ** -0.5
         shape = (len(names), shares.shape[1])
-        kin, cut = Kin(words, numbers, shares), math.prod(shape)
+        parts, cut = CompoundParts(words, numbers, shares), math.prod(shape)
 
         def unscaled(scaled: Floats) -> tuple[Floats, Floats]:
             return scaled[:cut].reshape(shape) * scale, scaled[cut:].reshape(
-                kin.shape
+                parts.shape
             ) * _TRUST_SCALE
 
         def loss(scaled: Floats) -> tuple[float, Floats]:
             tick()
             weights, trust = unscaled(scaled)
             scores = np.asarray(design @ weights)
-            kin.add_scores(trust, scores)
+            parts.add_scores(trust, scores)
             logs = log_softmax(scores)
             errors = np.exp(logs) - shares
             slope = (design.T @ errors + precision * weights) * scale
             penalty = (
                 np.vdot(precision * weights, weights) + _PRECISION * np.vdot(trust, trust)
             ) / 2
-            trust_slope = (kin.slope(errors) + _PRECISION * trust) * _TRUST_SCALE
+            trust_slope = (parts.slope(errors) + _PRECISION * trust) * _TRUST_SCALE
             return float(penalty - np.vdot(shares, logs)), np.append(slope, trust_slope)
 
         options: Any = {"maxfun": ITERATIONS, "maxcor": 4}
-        start = np.zeros(cut + math.prod(kin.shape))
+        start = np.zeros(cut + math.prod(parts.shape))
         weights, trust = unscaled(
             minimize(loss, start, jac=True, method="L-BFGS-B", options=options).x
         )
-        kin_names, kin_weights = kin.as_weights(trust)
-        clues = np.union1d(names, kin_names)
-        summed = np.zeros((len(clues), shares.shape[1]))
-        summed[clues.searchsorted(names)] = weights
-        summed[clues.searchsorted(kin_names)] += kin_weights
-        return cls(usual_tags, clues, (summed / _WEIGHT_STEP).round().clip(-127, 127))
+        part_names, part_weights = parts.as_weights(trust)
+        features = np.union1d(names, part_names)
+        summed = np.zeros((len(features), shares.shape[1]))
+        summed[features.searchsorted(names)] = weights
+        summed[features.searchsorted(part_names)] += part_weights
+        return cls(usual_tags, features, (summed / _WEIGHT_STEP).round().clip(-127, 127))
 
     @classmethod
     def from_record(cls, record: Record, tags: int) -> Self:
         words = record.rising("words", below=HASHES)
         usual_tags = record.ints("usual_tags", words.shape, below=tags)
-        clues = record.rising("clues", below=HASHES * KINDS)
-        steps = record.ints("weights", (len(clues), tags), below=256)
-        return cls(UsualTags(Index.of(words, HASHES), usual_tags), clues, steps - 128)
+        features = record.rising("clues", below=HASHES * KINDS)
+        steps = record.ints("weights", (len(features), tags), below=256)
+        return cls(UsualTags(Index.of(words, HASHES), usual_tags), features, steps - 128)
 
     def to_record(self) -> dict[str, Any]:
         return {
             "words": as_rises(self._usual_tags.words.numbers),
             "usual_tags": self._usual_tags.tags,
-            "clues": as_rises(self._clues.numbers),
+            "clues": as_rises(self._features.numbers),
             "weights": (self._steps.astype(np.int16) + 128).astype(np.uint8),
         }
 
-    def log_chances(self, keys: Sequence[str]) -> Floats:
+    def log_probabilities(self, keys: Sequence[str]) -> Floats:
         """(words, tags)"""
         logs = np.zeros((len(keys), self._steps.shape[1]))
         if keys:
-            offsets, numbers = clues_of(keys, self._usual_tags)[:2]
-            _weigh.sized(10 * logs.size)(offsets, numbers, self._clues, self._steps, logs)
+            offsets, numbers = find_features(keys, self._usual_tags)[:2]
+            _weigh.sized(10 * logs.size)(offsets, numbers, self._features, self._steps, logs)
         return logs
 
-    def pulls(self, key: str, tag: int, tags: Sequence[str]) -> dict[str, float]:
-        """What each of a word's clues, in words, adds to the tag's log odds against the average."""
-        clues = clues_of([key], self._usual_tags)
-        pulls: dict[str, float] = {}
-        for clue, number in enumerate(clues.numbers[: clues.offsets[-1]].tolist()):
-            if (row := place_in(self._clues, number)) != ABSENT:
-                weights, wording = self._steps[row] * _WEIGHT_STEP, clues.in_words(clue, tags)
-                pulls[wording] = pulls.get(wording, 0.0) + float(weights[tag] - weights.mean())
-        return pulls
+    def contributions(self, key: str, tag: int, tags: Sequence[str]) -> dict[str, float]:
+        """What each feature of a word adds to the tag's log odds against the average tag."""
+        features = find_features([key], self._usual_tags)
+        contributions: dict[str, float] = {}
+        for feature, number in enumerate(features.numbers[: features.offsets[-1]].tolist()):
+            if (row := place_in(self._features, number)) != ABSENT:
+                weights, wording = self._steps[row] * _WEIGHT_STEP, features.in_words(feature, tags)
+                contributions[wording] = contributions.get(wording, 0.0) + float(
+                    weights[tag] - weights.mean()
+                )
+        return contributions
 
 
 @Kernel
 def _weigh(
-    offsets: Ints, numbers: Ints, clues: Index, steps: NDArray[np.int8], logs: Floats
+    offsets: Ints, numbers: Ints, features: Index, steps: NDArray[np.int8], logs: Floats
 ) -> None:
     """Overwrites the numbers with their rows first, so that the waits for memory overlap."""
     words, tags = logs.shape
-    for clue in range(offsets[words]):
-        numbers[clue] = place_in(clues, numbers[clue])
+    for feature in range(offsets[words]):
+        numbers[feature] = place_in(features, numbers[feature])
     for word in range(words):
-        for clue in range(offsets[word], offsets[word + 1]):
-            row = numbers[clue]
+        for feature in range(offsets[word], offsets[word + 1]):
+            row = numbers[feature]
             if row >= 0:
                 for tag in range(tags):
                     logs[word, tag] += steps[row, tag] * _WEIGHT_STEP

@@ -1,6 +1,6 @@
-"""What a word's spelling gives away, as numbered clues.
+"""What a word's spelling gives away, as numbered features.
 
-A clue has a kind, a stretch of letters and a detail, such as a tag. Its number is a hash of the
+A feature has a kind, a stretch of letters and a detail, such as a tag. Its number is a hash of the
 last two, with the kind in its low bits. Model files hold these numbers, so the hash is part of
 their format.
 """
@@ -15,12 +15,12 @@ from numpy.typing import NDArray
 from hmm_tui.compute.jit import Kernel, helper, natural
 from hmm_tui.compute.lookup import ABSENT, Index, place_in
 from hmm_tui.support.arrays import Ints
-from hmm_tui.text.taggers import clue_kinds as kinds
+from hmm_tui.text.taggers import feature_kinds as kinds
 
-HASHES = 2**40  # The rare pair of clues with one hash shares its weights, which does no harm.
+HASHES = 2**40  # The rare pair of features with one hash shares its weights, which does no harm.
 _MULTIPLIER = 0x9E3779B97F
 _LONGEST_SHAPE = 6
-_MOST_CLUES = 29  # of one word
+_MOST_FEATURES = 29  # of one word
 
 _END, _HYPHEN, _JOINT, _ANY_LETTER, _ANY_DIGIT = map(ord, "\n-_a9")
 
@@ -42,28 +42,30 @@ class UsualTags(NamedTuple):
         return cls(Index.of(hashes, HASHES), tags[chosen])
 
 
-class Clues(NamedTuple):
-    offsets: Ints  # (words + 1,): where each word's clues start; the arrays have room to spare
+class SpellingFeatures(NamedTuple):
+    offsets: Ints  # (words + 1,): where each word's features start; the arrays have room to spare
     numbers: Ints
-    makings: Ints  # (clues, 4): the kind, the stretch's start and stop in `letters`, the detail
+    definitions: (
+        Ints  # (features, 4): the kind, the stretch's start and stop in `letters`, the detail
+    )
     letters: Ints  # code points: the keys, a line each, and then their shapes
 
-    def in_words(self, clue: int, tags: Sequence[str]) -> str:
-        kind, start, stop, detail = self.makings[clue].tolist()
+    def in_words(self, feature: int, tags: Sequence[str]) -> str:
+        kind, start, stop, detail = self.definitions[feature].tolist()
         return kinds.describe(kind, "".join(map(chr, self.letters[start:stop])), detail, tags)
 
 
-def clues_of(keys: Sequence[str], usual_tags: UsualTags) -> Clues:
+def find_features(keys: Sequence[str], usual_tags: UsualTags) -> SpellingFeatures:
     """Keys hold no white space. A word's own usual tag is never consulted."""
     text = "\n".join(keys)
     letters = _letters_of(text, spare=_LONGEST_SHAPE * len(keys))
-    room = _MOST_CLUES * len(keys)
+    room = _MOST_FEATURES * len(keys)
     offsets, numbers = np.zeros(len(keys) + 1, np.int64), np.empty(room, np.int64)
-    clues = Clues(offsets, numbers, np.empty((room, 4), np.int64), letters)
-    while (unmet := _find.sized(8 * (room + len(text)))(clues, _classes, usual_tags)) != ABSENT:
+    features = SpellingFeatures(offsets, numbers, np.empty((room, 4), np.int64), letters)
+    while (unmet := _find.sized(8 * (room + len(text)))(features, _classes, usual_tags)) != ABSENT:
         for character in {chr(unmet), *text}:
             _classes[ord(character)] = kinds.class_of(character)
-    return clues
+    return features
 
 
 def _letters_of(text: str, spare: int = 0) -> Ints:
@@ -81,9 +83,9 @@ def _hash_words(letters: Ints, hashes: Ints) -> None:
 
 
 @Kernel
-def _find(clues: Clues, classes: Classes, usual_tags: UsualTags) -> int:
+def _find(features: SpellingFeatures, classes: Classes, usual_tags: UsualTags) -> int:
     """Gives ABSENT, or else stops at a character whose class it lacks, and gives that."""
-    letters, words = clues.letters, clues.offsets.shape[0] - 1
+    letters, words = features.letters, features.offsets.shape[0] - 1
     for at in range(letters.shape[0]):
         if classes[natural(letters[at])] == 0:
             return int(letters[at])
@@ -91,34 +93,41 @@ def _find(clues: Clues, classes: Classes, usual_tags: UsualTags) -> int:
     for word in range(words):
         stop = _end_of_word(letters, start)
         for size in range(1, min(stop - start, 4) + 1):
-            count = _note(clues, count, kinds.BEGINNING, start, start + size, 0)
+            count = _note(features, count, kinds.BEGINNING, start, start + size, 0)
         for size in range(1, min(stop - start, 5) + 1):
-            count = _note(clues, count, kinds.ENDING, stop - size, stop, 0)
+            count = _note(features, count, kinds.ENDING, stop - size, stop, 0)
         script = kinds.LETTER
         if not _is_plain(letters, classes, start, stop):
-            # Marks and numbers share no clue with words, whose tags would outvote their few uses.
+            # Marks and numbers get features of their own, or words' tags would outvote theirs.
             shape = letters.shape[0] - _LONGEST_SHAPE * (word + 1)
             script, size = _write_shape(letters, classes, start, stop, shape)
-            count = _note(clues, count, kinds.OPENING, 0, 0, classes[letters[start]])
-            count = _note(clues, count, kinds.SHAPE, shape, shape + size, 0)
-        count = _note(clues, count, kinds.MADE_OF, 0, 0, script)
+            count = _note(features, count, kinds.OPENING, 0, 0, classes[letters[start]])
+            count = _note(features, count, kinds.SHAPE, shape, shape + size, 0)
+        count = _note(features, count, kinds.MADE_OF, 0, 0, script)
         if script == kinds.LETTER:
-            count = _note(clues, count, kinds.LENGTH, 0, 0, min(stop - start, kinds.LONGEST))
-            count = _note_parts(clues, count, usual_tags, start, stop)
+            count = _note(features, count, kinds.LENGTH, 0, 0, min(stop - start, kinds.LONGEST))
+            count = _note_parts(features, count, usual_tags, start, stop)
         else:
-            count = _note(clues, count, kinds.NO_LETTERS, 0, 0, 0)
-        clues.offsets[word + 1], start = count, stop + 1
-    for clue in range(count):
-        made = clues.makings
-        hashed = _hash(letters, made[clue, 1], made[clue, 2], made[clue, 3])
-        clues.numbers[clue] = hashed * kinds.KINDS + made[clue, 0]
+            count = _note(features, count, kinds.NO_LETTERS, 0, 0, 0)
+        features.offsets[word + 1], start = count, stop + 1
+    for feature in range(count):
+        made = features.definitions
+        hashed = _hash(letters, made[feature, 1], made[feature, 2], made[feature, 3])
+        features.numbers[feature] = hashed * kinds.KINDS + made[feature, 0]
     return ABSENT
 
 
 @helper
-def _note(clues: Clues, count: int, kind: int, start: int, stop: int, detail: int) -> int:
-    made, clue = clues.makings, natural(count)
-    made[clue, 0], made[clue, 1], made[clue, 2], made[clue, 3] = kind, start, stop, detail
+def _note(
+    features: SpellingFeatures, count: int, kind: int, start: int, stop: int, detail: int
+) -> int:
+    made, feature = features.definitions, natural(count)
+    made[feature, 0], made[feature, 1], made[feature, 2], made[feature, 3] = (
+        kind,
+        start,
+        stop,
+        detail,
+    )
     return count + 1
 
 
@@ -185,43 +194,47 @@ def _usual_tag(usual_tags: UsualTags, letters: Ints, start: int, stop: int) -> i
 
 
 @helper
-def _note_parts(clues: Clues, count: int, usual_tags: UsualTags, start: int, stop: int) -> int:
-    letters = clues.letters
+def _note_parts(
+    features: SpellingFeatures, count: int, usual_tags: UsualTags, start: int, stop: int
+) -> int:
+    letters = features.letters
     first, first_stop = part, part_stop = last, last_stop = _next_part(letters, start, stop)
     if _next_part(letters, first_stop, stop)[0] == stop:
-        return _note_whole(clues, count, usual_tags, start, stop)
+        return _note_whole(features, count, usual_tags, start, stop)
     parts = first_tag = tag = 0
     while part < stop:
         tag = _usual_tag(usual_tags, letters, part, part_stop)
         first_tag = tag if part == first else first_tag
         if parts < kinds.MOST_PARTS:
-            count = _note(clues, count, kinds.PART, part, part_stop, 0)
-            count = _note(clues, count, kinds.PART_TAG, 0, 0, tag)
+            count = _note(features, count, kinds.PART, part, part_stop, 0)
+            count = _note(features, count, kinds.PART_TAG, 0, 0, tag)
             parts += 1
         last, last_stop = part, part_stop
         part, part_stop = _next_part(letters, part_stop, stop)
-    count = _note(clues, count, kinds.PARTS, 0, 0, parts)
-    count = _note(clues, count, kinds.FIRST, first, first_stop, 0)
-    count = _note(clues, count, kinds.LAST, last, last_stop, 0)
-    count = _note(clues, count, kinds.FIRST_TAG, 0, 0, first_tag)
-    count = _note(clues, count, kinds.LAST_TAG, 0, 0, tag)
-    count = _note(clues, count, kinds.BOTH_TAGS, 0, 0, first_tag * kinds.TAG_PLACES + tag)
+    count = _note(features, count, kinds.PARTS, 0, 0, parts)
+    count = _note(features, count, kinds.FIRST, first, first_stop, 0)
+    count = _note(features, count, kinds.LAST, last, last_stop, 0)
+    count = _note(features, count, kinds.FIRST_TAG, 0, 0, first_tag)
+    count = _note(features, count, kinds.LAST_TAG, 0, 0, tag)
+    count = _note(features, count, kinds.BOTH_TAGS, 0, 0, first_tag * kinds.TAG_PLACES + tag)
     if letters[first] == letters[last]:
-        count = _note(clues, count, kinds.BEGIN_ALIKE, 0, 0, 0)
+        count = _note(features, count, kinds.BEGIN_ALIKE, 0, 0, 0)
     first_ending = _hash(letters, max(first, first_stop - 2), first_stop, 0)
     if first_ending == _hash(letters, max(last, last_stop - 2), last_stop, 0):
-        count = _note(clues, count, kinds.END_ALIKE, 0, 0, 0)
+        count = _note(features, count, kinds.END_ALIKE, 0, 0, 0)
     return count
 
 
 @helper
-def _note_whole(clues: Clues, count: int, usual_tags: UsualTags, start: int, stop: int) -> int:
-    count = _note(clues, count, kinds.PART, start, stop, 0)
-    count = _note(clues, count, kinds.ALONE, start, stop, 0)
-    count = _note(clues, count, kinds.PARTS, 0, 0, 1)
+def _note_whole(
+    features: SpellingFeatures, count: int, usual_tags: UsualTags, start: int, stop: int
+) -> int:
+    count = _note(features, count, kinds.PART, start, stop, 0)
+    count = _note(features, count, kinds.ALONE, start, stop, 0)
+    count = _note(features, count, kinds.PARTS, 0, 0, 1)
     for cut in range(stop - 1, max(stop - 5, start + 2), -1):
-        tag = _usual_tag(usual_tags, clues.letters, start, cut)
+        tag = _usual_tag(usual_tags, features.letters, start, cut)
         if tag:
-            count = _note(clues, count, kinds.STEM, 0, 0, tag)
-            return _note(clues, count, kinds.STEM_AND_ENDING, cut, stop, tag)
+            count = _note(features, count, kinds.STEM, 0, 0, tag)
+            return _note(features, count, kinds.STEM_AND_ENDING, cut, stop, tag)
     return count

@@ -1,4 +1,4 @@
-"""The clues in a spelling, against lists worked out by hand, and the guess that sums them."""
+"""The features in a spelling, against lists worked out by hand, and the guess that sums them."""
 
 import numpy as np
 import pytest
@@ -6,7 +6,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from hmm_tui.compute.jit import compiling, interpreting
-from hmm_tui.text.taggers.clues import UsualTags, clues_of
+from hmm_tui.text.taggers.spelling_features import UsualTags, find_features
 
 TAGS = ("N", "V")
 KNOWN = UsualTags.of(["học", "sinh", "walk"], np.array([1, 0, 1]))
@@ -14,11 +14,14 @@ KEYS = st.lists(st.text("ab_-9.{}é中\U0001f600\ud800", max_size=14), min_size=
 
 
 def said(keys):
-    """For each key, its clues as (wording, number)."""
-    clues = clues_of(keys, KNOWN)
+    """For each key, its features as (wording, number)."""
+    features = find_features(keys, KNOWN)
     return [
-        [(clues.in_words(clue, TAGS), clues.numbers[clue]) for clue in range(first, stop)]
-        for first, stop in zip(clues.offsets[:-1], clues.offsets[1:], strict=True)
+        [
+            (features.in_words(feature, TAGS), features.numbers[feature])
+            for feature in range(first, stop)
+        ]
+        for first, stop in zip(features.offsets[:-1], features.offsets[1:], strict=True)
     ]
 
 
@@ -61,27 +64,33 @@ def affixes(key):
         ("$", "is written with marks; has no letters; begins with a symbol; has the shape $"),
     ],
 )
-def test_the_clues_of_a_word(key, others):
-    _, clues, _ = said(["9a", key, "?"])
-    assert {wording for wording, _ in clues} == affixes(key) | set(others.split("; "))
+def test_the_find_features_a_word(key, others):
+    _, features, _ = said(["9a", key, "?"])
+    assert {wording for wording, _ in features} == affixes(key) | set(others.split("; "))
 
 
 @given(KEYS)
-@example(["ab9-ab9-ab9-ab9-ab9"])  # as many clues as a word can have
-def test_clues_have_one_number_if_they_have_one_wording_compiled_or_not(keys):
+@example(["ab9-ab9-ab9-ab9-ab9"])  # as many features as a word can have
+def test_features_have_one_number_if_they_have_one_wording_compiled_or_not(keys):
     with interpreting():
         found = said(keys)
-    pairs = {pair for clues in found for pair in clues}
+    pairs = {pair for features in found for pair in features}
     assert len(pairs) == len(dict(pairs)) == len({number for _, number in pairs})
     with compiling(True):
         assert said(keys) == found == [said([key])[0] for key in keys]
 
 
 @pytest.mark.parametrize("mode", [interpreting, lambda: compiling(True)])
-def test_the_guess_is_the_softmax_of_its_clues_pulls(smoothed, mode):
-    guess, tags, keys = smoothed.lexicon.guess, smoothed.tags, ["jumped", "", "3.5", "dog_cat"]
+def test_the_guess_is_the_softmax_of_its_features_contributions(smoothed, mode):
+    guess, tags, keys = (
+        smoothed.lexicon.unknown_words,
+        smoothed.tags,
+        ["jumped", "", "3.5", "dog_cat"],
+    )
     with mode():
-        logs = guess.log_chances(keys)
+        logs = guess.log_probabilities(keys)
     for key, row in zip(keys, logs, strict=True):
-        odds = np.exp([sum(guess.pulls(key, tag, tags).values()) for tag in range(len(tags))])
+        odds = np.exp(
+            [sum(guess.contributions(key, tag, tags).values()) for tag in range(len(tags))]
+        )
         assert np.exp(row) == pytest.approx(odds / odds.sum())

@@ -1,4 +1,4 @@
-"""The kinds of clue in a word's spelling, and their plain words. Model files hold the numbers."""
+"""The kinds of feature in a word's spelling. Model files hold their numbers."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ LENGTH, MADE_OF, NO_LETTERS, SHAPE, OPENING, PARTS = range(6, 12)
 FIRST_TAG, LAST_TAG, PART_TAG, BOTH_TAGS = range(12, 16)
 BEGIN_ALIKE, END_ALIKE, STEM, STEM_AND_ENDING = range(16, 20)
 
-# A clue's detail is a count, a class of character, or a tag counted from 1, with 0 for none.
+# A feature's detail is a count, a class of character, or a tag counted from 1, with 0 for none.
 LONGEST, MOST_PARTS = 12, 4
 LETTER, DIGIT, PUNCTUATION, SYMBOL, OTHER = range(1, 6)
 TAG_PLACES = 1024  # more than a model may have tags, so that one detail can hold two
