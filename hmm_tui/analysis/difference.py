@@ -1,4 +1,4 @@
-"""Two models on one test: how far apart they are, and how much of that may be luck."""
+"""Two models on one test: how far apart they are, and how much of that may be chance."""
 
 from typing import NamedTuple
 
@@ -28,7 +28,7 @@ def difference(first: Evaluation, second: Evaluation) -> Difference:
     """
     from scipy.special import stdtrit
 
-    if first.item_noun != second.item_noun or not np.array_equal(first.labelled, second.labelled):
+    if first.has_runs != second.has_runs or not np.array_equal(first.labelled, second.labelled):
         raise InputError("The two models don't label the same things, so they can't be compared.")
     gains = first.right.astype(np.int64) - second.right
     gain = float(gains.sum() / first.count)

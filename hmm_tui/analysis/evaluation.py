@@ -62,6 +62,7 @@ class Evaluation:
     confidence: Floats
     offsets: Ints  # of the sentences or sequences
     unknown: Bools | None = None
+    has_runs: bool = False  # neighbouring items with the same error are one case, as frames are
 
     @cached_property
     def labelled(self) -> Bools:

@@ -7,33 +7,42 @@ from pathlib import Path
 
 from hmm_tui.cli.output import note
 from hmm_tui.formats.text_source import TextSource
+from hmm_tui.jobs.inputs import Input
 from hmm_tui.support.errors import InputError
 
-_DATA_FILE = re.compile(r"\w\.(txt|csv|tsv|conllu?|jsonl?|fa|fasta|fna|dat|md|pos|xlsx?)$", re.I)
+_DATA_FILE = re.compile(
+    r"[\w)]\.(txt|csv|tsv|conllu?|jsonl?|fa|fasta|fna|faa|sto|dat|md|pos|xlsx?|ods|parquet|gz"
+    r"|wav|flac|ogg|mp3)$",
+    re.IGNORECASE,
+)
 _ONE_WORD_WITH_EXTENSION = re.compile(r"[^\s@]*\w\.[a-z][a-z0-9]{1,5}")
 _STARTS_AS_A_PATH = re.compile(r"(\.\.?|~|[A-Za-z]:)?[/\\]\w")
 _URL = re.compile(r"://|\bwww\.")
 
 
 def open_input(arguments: list[str] | None) -> TextSource:
+    return find_input(arguments).open_text()
+
+
+def find_input(arguments: list[str] | None) -> Input:
     """Several arguments are the words of one text, so that a sentence needs no quotes."""
     if not arguments or arguments == ["-"]:
-        return open_file("-")
+        return find_file("-")
     if len(arguments) > 1 and all(map(_is_file_name, arguments)):
         raise InputError("Give one file at a time.")
     text = " ".join(arguments)
-    return open_file(text) if _is_file_name(text) else TextSource.of_text(text)
+    return find_file(text) if _is_file_name(text) else Input.of_text(text)
 
 
-def open_file(name: str) -> TextSource:
+def find_file(name: str) -> Input:
     """For an argument that can't be the text itself."""
     if name != "-":
-        return TextSource.of_path(name)
+        return Input.of_path(name)
     if sys.stdin is None:
         raise InputError("Standard input is closed. Give a file, or the text itself.")
     if sys.stdin.isatty():
         note(f"Reading what you type; end with Ctrl+{'Z, Enter' if os.name == 'nt' else 'D'}.")
-    return TextSource.of_stream(sys.stdin.buffer)
+    return Input.of_stream(sys.stdin.buffer)
 
 
 def _is_file_name(text: str) -> bool:

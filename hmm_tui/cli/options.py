@@ -1,11 +1,14 @@
 """Arguments and options that several commands share."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 import typer
 
 from hmm_tui.jobs import store
 from hmm_tui.support.errors import InputError
+
+_HANDLED_BY_COMMANDS = ("given", "model_name", "target", "force", "as_json")
 
 
 def _model_names(incomplete: str) -> list[str]:
@@ -36,6 +39,15 @@ RawOption = Annotated[bool, typer.Option("--raw", help="Join syllables into word
 SegmentedOption = Annotated[
     bool, typer.Option("--segmented", help="Take the words as given, with '_' inside a word.")
 ]
+ClassOption = Annotated[
+    str | None, typer.Option("--class", metavar="NAME", help="For a model of classes: which one.")
+]
+
+
+def pick_job_options(parameters: Mapping[str, Any], *handled: str) -> dict[str, Any]:
+    """Of a command's parameters, those that go by name to the job of the model's kind."""
+    left_out = (*_HANDLED_BY_COMMANDS, *handled)
+    return {name: value for name, value in parameters.items() if name not in left_out}
 
 
 def chosen_rawness(raw: bool, segmented: bool) -> bool | None:

@@ -41,9 +41,13 @@ def write(text: str) -> None:
     sys.stdout.flush()
 
 
-def write_json(objects: Iterable[Any]) -> None:
+def encode_json(objects: Iterable[Any]) -> bytes:
     """A line for each object. Arrays become lists, and -inf becomes null."""
-    sys.stdout.buffer.write(_json.encode_lines(objects))
+    return _json.encode_lines(objects)
+
+
+def write_json(objects: Iterable[Any]) -> None:
+    sys.stdout.buffer.write(encode_json(objects))
     sys.stdout.buffer.flush()
 
 

@@ -14,7 +14,8 @@ def describe_error(error: InputError, arguments: Sequence[str]) -> str:
         return f"{error} Choose another name, or add --force to replace it."
     if isinstance(error, AmbiguousInputError):
         choices = (
-            f"{meaning.description}\n  {quote_command(_set_options(arguments, meaning.options))}"
+            f"{meaning.description}\n  hmm-tui "
+            + quote_arguments(_set_options(arguments, meaning.options))
             for meaning in error.meanings
         )
         return "\n\n".join([str(error), *choices])
@@ -23,10 +24,10 @@ def describe_error(error: InputError, arguments: Sequence[str]) -> str:
     return str(error)
 
 
-def quote_command(arguments: Sequence[str]) -> str:
-    """The line to paste into a shell."""
+def quote_arguments(arguments: Sequence[str]) -> str:
+    """As they would be typed in a shell."""
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return join(["hmm-tui", *arguments])
+    return join(arguments)
 
 
 def _set_options(arguments: Sequence[str], options: Mapping[str, str | None]) -> list[str]:

@@ -1,15 +1,13 @@
 """`hmm-tui show`"""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from hmm_tui.cli import output
 from hmm_tui.cli.options import JsonOption, ModelOption
+from hmm_tui.cli.printing import print_results
 from hmm_tui.jobs import store
-from hmm_tui.jobs.model_file import Model
-from hmm_tui.series.classes import ClassModel
-from hmm_tui.series.model import SeriesModel
+from hmm_tui.jobs.running import run_job
 
 
 def command(
@@ -27,25 +25,4 @@ def command(
       hmm-tui show vi-textbook
       hmm-tui show -m wearable --json
     """
-    model = store.load(name or model_name)
-    if as_json:
-        output.write_json([{"kind": model.kind, **_tables(model), "provenance": model.provenance}])
-    else:
-        from hmm_tui.views.model_tables import model_tables
-
-        output.show(*model_tables(model))
-
-
-def _tables(model: Model) -> dict[str, Any]:
-    if isinstance(model, SeriesModel):
-        chain = model.hmm.chain
-        derived = {"stationary": chain.stationary(), "dwell_times": chain.dwell_times()}
-        return model.schema.to_record() | model.parameters() | derived
-    if isinstance(model, ClassModel):
-        return {"classes": dict(zip(model.classes, map(_tables, model.models), strict=True))}
-    tagger = model.tagger
-    return {
-        "states": model.labels,
-        "transitions": tagger.transition_matrix(),
-        "typical_words": {tag: dict(tagger.typical_words(tag)) for tag in model.labels},
-    }
+    print_results(run_job(store.load(name or model_name), "show"), as_json)

@@ -1,35 +1,36 @@
 """One or two models judged on one file, and the errors in each cell of the confusion matrix."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from hmm_tui.analysis.difference import Difference, difference
 from hmm_tui.analysis.evaluation import Evaluation
-from hmm_tui.formats.text_source import TextSource
 from hmm_tui.jobs import store
-from hmm_tui.jobs.evaluation import Trial, cross_validate, evaluate
-from hmm_tui.jobs.model_file import Model
+from hmm_tui.jobs.evaluation import Trial
+from hmm_tui.jobs.inputs import Input
+from hmm_tui.jobs.kinds import Model
+from hmm_tui.jobs.running import choose_kind, run_job, run_kind_job
 from hmm_tui.support.arrays import Ints
 from hmm_tui.support.progress import Progress
-from hmm_tui.text.taggers.kinds import DEFAULT_KIND
 
 
 @dataclass(frozen=True)
 class Request:
-    """With `folds`, `kind` and `against` are kinds of tagger. Without, `against` names a model."""
+    """With `folds`, `kind` and `against` say what to train. Without, `against` names a model."""
 
     path: Path
     raw: bool = False
     against: str = ""
     folds: int = 0
-    kind: str = DEFAULT_KIND
-    tag_column: str = "upos"
+    kind: str = ""
+    tag_column: str = ""
+    options: Mapping[str, Any] = field(default_factory=dict)  # any others of the kind's job
 
 
 class Assessment(NamedTuple):
@@ -46,26 +47,32 @@ def assess(
     model: "Model | None",
     name: str,
     progress: Progress,
-    reopen: Callable[[], TextSource] | None = None,
+    given: Input | None = None,
 ) -> Assessment:
-    """Cross-validation needs no `model`. `reopen` gives the text, where the path can't."""
-
-    def judge(name: str, model: "Model | None") -> Trial:
-        source, raw = reopen() if reopen else TextSource.of_path(request.path), request.raw
-        if model is None:
-            column = request.tag_column
-            return cross_validate(source, request.folds, name, column, raw=raw, progress=progress)
-        return evaluate(model, source, raw=raw, progress=progress)
-
-    names = [request.kind if request.folds else name]
-    models = [None if request.folds else model]
-    if request.against:
-        names.append(request.against)
-        models.append(None if request.folds else store.load(request.against))
-    trials = list(map(judge, names, models))
+    """Cross-validation needs no `model`. `given` is for an input that the path can't open."""
+    given = given or Input.of_path(request.path)
+    options = {"raw": request.raw, **request.options}
+    if request.against or request.folds:
+        given = given.make_rereadable()
+    models: list[Model | None]
+    if request.folds or model is None:
+        options |= {"folds": request.folds, "tags": request.tag_column or None}
+        kind = choose_kind("cross_validate", [given], options)
+        trials = [
+            run_kind_job(kind, "cross_validate", given, progress, kind=variety, **options)
+            for variety in (request.kind or None, *filter(None, [request.against]))
+        ]
+        names, models = [trial.name for trial in trials], [None] * len(trials)
+        request = replace(request, kind=names[0])
+    else:
+        names, models = [name], [model]
+        if request.against:
+            names.append(request.against)
+            models.append(store.load(request.against))
+        trials = [run_job(each, "evaluate", given, progress, **options) for each in models if each]
     gap = difference(trials[0].evaluation, trials[1].evaluation) if request.against else None
     notes = [
-        f"{name} was trained on a file of this name, so these figures flatter it."
+        f"{name} was trained on a file of this name, so these figures are too optimistic."
         for name, model in zip(names, models, strict=True)
         if model and request.path.name in re.split("[,:] ", model.provenance.trained_on)
     ]
@@ -91,7 +98,7 @@ class Cases(NamedTuple):
 
 def cases_in(evaluation: Evaluation, truth: int, answer: int) -> Cases:
     items = evaluation.items_in(truth, answer)
-    if evaluation.item_noun != "frame" or not len(items):
+    if not evaluation.has_runs or not len(items):
         return Cases(items, items + 1)
     begins = (np.diff(items, prepend=-2) > 1) | np.isin(items, evaluation.offsets)
     return Cases(items[begins], items[np.roll(begins, -1)] + 1)

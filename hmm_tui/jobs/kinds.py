@@ -47,6 +47,7 @@ class Kind:
     """`model` and the values of `parts` are names to import, as "package.module:name"."""
 
     noun: str  # as messages name such a model: "a tagger"
+    plural: str  # "taggers"
     model: str
     record_key: str  # the field that only this kind's model files have; "" to take any record
     parts: Mapping[str, str]  # its jobs, as jobs/running.py lists them, and its part of the app
@@ -60,8 +61,8 @@ class Kind:
 
     def part(self, name: str) -> Any:
         if name not in self.parts:
-            others = ", ".join(kind.noun for kind in all_kinds() if name in kind.parts)
-            raise InputError(f"The model is {self.noun}, and '{name}' takes one of: {others}.")
+            others = " and ".join(kind.plural for kind in all_kinds() if name in kind.parts)
+            raise InputError(f"'{name}' can't use {self.noun}. It is for {others}.")
         return _import_name(self.parts[name])
 
 

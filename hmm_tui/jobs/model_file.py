@@ -9,6 +9,7 @@ import numpy as np
 from hmm_tui.formats.archive import read_archive, write_archive
 from hmm_tui.formats.atomic import atomic_write
 from hmm_tui.formats.text_source import TextSource
+from hmm_tui.jobs import kinds
 from hmm_tui.jobs.kinds import all_kinds, kind_of
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.limits import MAX_MODEL_BYTES
@@ -26,11 +27,11 @@ _HEAD_BYTES = 256
 ARCHIVE_SUFFIX, TOML_SUFFIX = SUFFIXES = (".hmm", ".toml")
 
 
-def suffix_for(model: Model) -> str:
+def suffix_for(model: kinds.Model) -> str:
     return ARCHIVE_SUFFIX if kind_of(model).is_archived else TOML_SUFFIX
 
 
-def write_model(model: Model, path: Path, *, overwrite: bool = False) -> None:
+def write_model(model: kinds.Model, path: Path, *, overwrite: bool = False) -> None:
     entries = {"format": FORMAT, **model.to_record()}
     with atomic_write(path, overwrite=overwrite) as file:
         if suffix_for(model) == ARCHIVE_SUFFIX:

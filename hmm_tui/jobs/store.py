@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from hmm_tui.formats import atomic
 from hmm_tui.formats.folders import BUNDLED_MODELS, saved_models_folder
+from hmm_tui.jobs import kinds
 from hmm_tui.jobs.model_file import SUFFIXES, Model, read_model, suffix_for, write_model
 from hmm_tui.support.errors import InputError
 
@@ -85,7 +86,7 @@ def require_savable(target: NameOrPath, *, overwrite: bool = False) -> None:
         raise atomic.AlreadyExistsError(f"There is already a {place} model named '{entry.name}'.")
 
 
-def save(model: Model, target: NameOrPath, *, overwrite: bool = False) -> Path:
+def save(model: kinds.Model, target: NameOrPath, *, overwrite: bool = False) -> Path:
     """Saves under a name, or to a path: a value with a folder, or that ends in .hmm or .toml."""
     require_savable(target, overwrite=overwrite)
     if is_path(target):

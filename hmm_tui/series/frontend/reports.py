@@ -1,6 +1,5 @@
 """A decoded recording in a screenful: its states over time, their totals, and the segments."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -11,7 +10,6 @@ from rich.text import Text
 
 from hmm_tui.analysis.scored_input import DOUBTFUL_BELOW, ScoredInput
 from hmm_tui.formats.tables.table import Codes
-from hmm_tui.lattice.k_best import ScoredPath
 from hmm_tui.series.decoded import Classified, Decoded
 from hmm_tui.series.forecast import Forecast
 from hmm_tui.series.model import SeriesModel
@@ -29,7 +27,6 @@ MOST_SEQUENCES_IN_FULL = 3
 _MOST_ROWS = 40
 _MOST_SEGMENTS = 20
 _MOST_POSTERIOR_COLUMNS = 5
-_MOST_RUNS_SPELT = 12
 _RUNNERS_UP = 3
 _WIDEST_TIMELINE = 120
 
@@ -55,6 +52,22 @@ class Timeline:
             name.truncate(cells, pad=True)
             line.append(name.plain, chip_style(self.names[state], self.names))
         yield line
+
+
+def series_report(decoded: Decoded, model: SeriesModel) -> Iterator[RenderableType]:
+    """Each of a few sequences in full, or an overview of many."""
+    recording = decoded.recording
+    if recording.sequences > MOST_SEQUENCES_IN_FULL:
+        yield from overview(decoded)
+        return
+    for index in range(recording.sequences):
+        if index:
+            yield ""
+        yield from sequence_report(decoded, index)
+        frames = recording.sequence(index)
+        if 0 < len(frames) <= MOST_FRAMES_LISTED:
+            yield ""
+            yield frames_table(decoded, index, model.reading(frames), model.posterior(frames))
 
 
 def sequence_report(decoded: Decoded, index: int) -> Iterator[RenderableType]:
@@ -133,20 +146,6 @@ def classes_report(
     yield from _more(len(sequence_names) - _MOST_ROWS, "sequence", "--json gives them all")
 
 
-def best_paths_table(
-    paths: Sequence[ScoredPath], names: Sequence[str], log_likelihood: float
-) -> RenderableType:
-    table = grid("", "log probability", "share", "path", names=4)
-    for rank, (states, score) in enumerate(paths, 1):
-        spelt = _spelt(states, names)
-        changed = np.flatnonzero(states != paths[0].states)
-        if len(changed) and len(segments_of(states).states) > _MOST_RUNS_SPELT:
-            where = f"from {changed[0] + 1:,} to {changed[-1] + 1:,}"
-            spelt = Text(f"as the best, but for {counted(len(changed), 'frame')} {where}")
-        table.add_row(str(rank), f"{score:.6f}", percent(math.exp(score - log_likelihood)), spelt)
-    return table
-
-
 def forecast_table(model: SeriesModel, ahead: Forecast) -> RenderableType:
     title, spelt = ("P({})", percent) if model.symbols else ("mean {}", figure)
     rows = [
@@ -191,13 +190,6 @@ def _segments(decoded: Decoded, index: int) -> Iterator[RenderableType]:
         )
     yield table
     yield from _more(stop - first - _MOST_SEGMENTS, "segment", "--segments lists them all")
-
-
-def _spelt(states: Ints, names: Sequence[str]) -> Text:
-    runs = segments_of(states)
-    shown = zip(runs.states[:_MOST_RUNS_SPELT].tolist(), runs.lengths.tolist(), strict=False)
-    parts = [chip(names[state], names) + f" × {count:,}" * (count > 1) for state, count in shown]
-    return Text(", ").join(parts) + ", …" * (len(runs.states) > _MOST_RUNS_SPELT)
 
 
 def _more(count: int, noun: str, way: str) -> Iterator[Text]:

@@ -5,23 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from hmm_tui.analysis.paths import name_labels
 from hmm_tui.formats.tables.table import Codes
 from hmm_tui.formats.tables.writing import Values
 from hmm_tui.series.decoded import Classified, Decoded
 from hmm_tui.series.recording import Recording
-from hmm_tui.series.segments import segments_of
-from hmm_tui.support.arrays import Floats, Ints
+from hmm_tui.support.arrays import Floats
 
 Object = dict[str, Any]
-
-
-def names_of(states: Ints, names: Sequence[str]) -> list[str]:
-    named: list[str] = np.array(names, dtype=object)[states].tolist()
-    return named
-
-
-def entries_of(states: Ints, names: Sequence[str]) -> dict[str, int]:
-    return dict(zip(names, segments_of(states).entries(len(names))[0].tolist(), strict=True))
 
 
 def decoded_objects(
@@ -39,7 +30,7 @@ def decoded_objects(
             "entries": dict(zip(names, entries[index].tolist(), strict=True)),
             "frames_in": dict(zip(names, times[index].tolist(), strict=True)),
             "mode": "smoothed",
-            "states": names_of(decoded.states[span], names),
+            "states": name_labels(decoded.states[span], names),
             "confidence": decoded.confidence[span],
         }
         if with_segments:
@@ -103,7 +94,7 @@ def segment_columns(decoded: Decoded) -> dict[str, Values]:
     recording, segments = decoded.recording, decoded.segments
     sequences = segments.sequences
     starts = recording.offsets[sequences]
-    return {
+    columns: dict[str, Values] = {
         "sequence": Codes(sequences, recording.sequence_names),
         "state": Codes(segments.states, decoded.names),
         "from": segments.firsts - starts + 1,
@@ -111,9 +102,14 @@ def segment_columns(decoded: Decoded) -> dict[str, Values]:
         "frames": segments.lengths,
         "confidence": segments.means(decoded.confidence).round(4),
     }
+    if clock := recording.clock:
+        for name, frames in (("from_time", segments.firsts), ("to_time", segments.stops - 1)):
+            times = tuple(clock.text(recording.row_of(frame)) for frame in frames.tolist())
+            columns[name] = Codes(np.arange(len(times)), times)
+    return columns
 
 
 def _listed(values: Values, rows: slice) -> list[Any]:
     if isinstance(values, Codes):
-        return names_of(values.codes[rows], values.symbols)
+        return name_labels(values.codes[rows], values.symbols)
     return list(values[rows].tolist())

@@ -6,12 +6,13 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from hmm_tui.series.frontend.model_tables import emission_table
 from hmm_tui.series.frontend.training import TrainedSeries
 from hmm_tui.series.model import SeriesModel
 from hmm_tui.training.sizes import Size
 from hmm_tui.views.chart import line_chart
 from hmm_tui.views.figure_table import grid
-from hmm_tui.views.model_tables import emission_table, heading
+from hmm_tui.views.model_tables import heading
 from hmm_tui.views.printable import printable
 
 _CHART_WIDTH, _CHART_HEIGHT = 64, 7

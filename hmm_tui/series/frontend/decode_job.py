@@ -1,0 +1,146 @@
+"""`decode`, for a series model and for a model of classes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from hmm_tui.formats.tables.writing import csv_text
+from hmm_tui.formats.text_source import TextSource
+from hmm_tui.jobs.inputs import Input
+from hmm_tui.jobs.results import Note, Piece, Result, Results
+from hmm_tui.jobs.running import refuse_beside
+from hmm_tui.series.classes import ClassModel
+from hmm_tui.series.decoded import Decoded, decode
+from hmm_tui.series.frontend import results
+from hmm_tui.series.frontend.files import notes_on, read_recording, segments_text, written_back
+from hmm_tui.series.model import SeriesModel
+from hmm_tui.support.arrays import Floats
+
+
+@dataclass(frozen=True)
+class DecodedRecording(Result):
+    decoded: Decoded
+    source: TextSource
+    segments: bool
+    summary: bool
+    is_saved: bool  # Its table goes to a file, so a pipe doesn't get it as well.
+    posteriors: Floats | None = None
+    model: SeriesModel | None = None  # None for classes, each of which has its own
+
+    def as_json(self) -> Iterator[dict[str, Any]]:
+        return results.decoded_objects(
+            self.decoded, with_segments=self.segments, posteriors=self.posteriors
+        )
+
+    def as_plain(self) -> Iterator[Piece]:
+        if self.summary:
+            yield from self._report()
+        elif not self.is_saved:
+            yield from self._table()
+
+    def as_rich(self) -> Iterator[Piece]:
+        is_table_wanted = self.segments or self.posteriors is not None
+        return self._table() if is_table_wanted and not self.is_saved else self._report()
+
+    def as_file(self) -> Iterator[bytes]:
+        if self.segments:
+            pieces = segments_text(self.decoded)
+        else:
+            pieces = written_back(self.decoded, self.posteriors)
+        return (self.source.encode(piece, first=index == 0) for index, piece in enumerate(pieces))
+
+    def _table(self) -> Iterator[Piece]:
+        decoded = self.decoded
+        if self.segments:
+            columns = results.segment_columns(decoded)
+        elif decoded.classified:
+            columns = results.class_columns(decoded.classified, decoded.recording.sequence_names)
+        else:
+            columns = results.frame_columns(decoded)
+            columns |= results.posterior_columns(decoded.names, self.posteriors)
+        yield from map(str.encode, csv_text(columns))
+        if not decoded.classified:
+            yield Note(
+                f"Log probability {decoded.log_probabilities.sum():.6f}; confidence is smoothed. "
+                "--summary gives the time in each state, and the entries."
+            )
+
+    def _report(self) -> Iterator[Piece]:
+        from hmm_tui.series.frontend import reports
+
+        if self.model:
+            return reports.series_report(self.decoded, self.model)
+        assert self.decoded.classified
+        recording = self.decoded.recording
+        return reports.classes_report(
+            self.decoded.classified, recording.sequence_names, recording.sequence_labels()
+        )
+
+
+def decode_series(
+    model: SeriesModel,
+    given: Input,
+    *,
+    method: str = "viterbi",
+    posteriors: bool = False,
+    segments: bool = False,
+    summary: bool = False,
+    best: int | None = None,
+    live: bool = False,
+    lag: int | None = None,
+    output: Path | None = None,
+) -> Results:
+    whole_input = {"method": method != "viterbi", "segments": segments, "summary": summary}
+    if live or lag is not None:
+        from hmm_tui.series.frontend.live_job import decode_live
+
+        refuse_beside("live", best=best, output=output, **whole_input)
+        yield from decode_live(model, given, lag or 0, posteriors)
+        return
+    if best is not None:
+        refuse_beside("best", posteriors=posteriors, output=output, **whole_input)
+        yield from _find_best_paths(model, given, best)
+        return
+    if summary:
+        refuse_beside("summary", segments=segments, posteriors=posteriors)
+    if segments:
+        refuse_beside("segments", posteriors=posteriors)
+    source = given.open_text()
+    recording = read_recording(source, model, keep_text=bool(output) and not segments)
+    yield from map(Note, notes_on(recording, model))
+    decoded = decode(model, recording, method)
+    table = model.hmm.posterior(recording.frames, recording.lengths) if posteriors else None
+    yield DecodedRecording(decoded, source, segments, summary, bool(output), table, model)
+
+
+def decode_classes(
+    model: ClassModel,
+    given: Input,
+    *,
+    method: str = "viterbi",
+    segments: bool = False,
+    summary: bool = False,
+    output: Path | None = None,
+) -> Results:
+    if summary:
+        refuse_beside("summary", segments=segments)
+    source = given.open_text()
+    recording = read_recording(source, model, keep_text=bool(output) and not segments)
+    yield from map(Note, notes_on(recording, model))
+    yield DecodedRecording(
+        decode(model, recording, method), source, segments, summary, bool(output)
+    )
+
+
+def _find_best_paths(model: SeriesModel, given: Input, count: int) -> Results:
+    from hmm_tui.views.best_paths import BestPaths
+
+    recording = read_recording(given.open_text(), model)
+    yield from map(Note, notes_on(recording, model))
+    model.hmm.score(recording.frames, recording.lengths)  # Its error names an impossible sequence.
+    lattice = model.hmm.lattice(recording.frames, recording.lengths)
+    names = recording.sequence_names
+    for index, name in enumerate(names):
+        show_name = len(names) > 1 or name != "1"
+        yield BestPaths(lattice.sequence(index), model.states, count, name, show_name=show_name)

@@ -1,0 +1,87 @@
+"""Judges a series model on labelled frames, or a model of classes on labelled sequences."""
+
+from collections import Counter
+
+import numpy as np
+
+from hmm_tui.analysis.evaluation import Evaluation
+from hmm_tui.formats.sniff import FileKind, sniff
+from hmm_tui.formats.tables.table import Codes
+from hmm_tui.jobs.evaluation import LabelSetMessages, Trial, compare_label_sets
+from hmm_tui.jobs.inputs import Input
+from hmm_tui.series.classes import ClassModel
+from hmm_tui.series.decoded import classify, decode
+from hmm_tui.series.frontend.files import notes_on, read_recording
+from hmm_tui.series.model import SeriesModel
+from hmm_tui.series.recording import Recording
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.progress import Progress, Step
+from hmm_tui.support.quoting import listed, quoted
+
+_LABEL_SETS = LabelSetMessages(
+    error="{file} uses another label set than the model: {share:.0%} of its labels are among "
+    "{unknown}, and the model has {known}.",
+    note="The label sets differ: the model lacks {unknown}, which are {share:.1%} of the file's "
+    "labels and count as errors.",
+)
+
+
+def evaluate_series(model: SeriesModel, given: Input, progress: Progress) -> Trial:
+    recording = _read(model, given, progress)
+    truth, notes = _check_labels(recording.labels, model, recording, given.name)
+    progress(Step("Decoding", 0, 0))
+    decoded = decode(model, recording)
+    evaluation = Evaluation(
+        "frame",
+        truth.symbols,
+        truth.codes,
+        decoded.states,
+        decoded.confidence,
+        recording.offsets,
+        has_runs=True,
+    )
+    return Trial(
+        evaluation, recording, lambda at: model.reading(recording.sequence(at)), notes=notes
+    )
+
+
+def evaluate_classes(model: ClassModel, given: Input, progress: Progress) -> Trial:
+    recording = _read(model, given, progress)
+    truth, notes = _check_labels(recording.sequence_labels(), model, recording, given.name)
+    progress(Step("Decoding", 0, 0))
+    classified = classify(model, recording)
+    evaluation = Evaluation(
+        "sequence",
+        truth.symbols,
+        truth.codes,
+        classified.winners,
+        classified.confidence,
+        np.arange(recording.sequences + 1),
+    )
+    return Trial(
+        evaluation, recording, lambda at: model.reading(recording.sequence(at)), notes=notes
+    )
+
+
+def _read(model: SeriesModel | ClassModel, given: Input, progress: Progress) -> Recording:
+    source = given.open_text()
+    progress(Step(f"Reading {source.name}", 0, 0))
+    if (found := sniff(source)) in (FileKind.CONLLU, FileKind.SLASHED):
+        raise InputError(f"{source.name} is a {found}, and the model is one of series.")
+    return read_recording(source, model)
+
+
+def _check_labels(
+    truth: Codes | None, model: SeriesModel | ClassModel, recording: Recording, file: str
+) -> tuple[Codes, tuple[str, ...]]:
+    """The true labels, and the notes on them and on the recording."""
+    if truth is None or not (truth.codes >= 0).any():
+        if column := model.schema.label_column:
+            way_out = f"The model needs a column {quoted(column)}."
+        else:
+            way_out = f"The model needs a column of {listed(model.labels)}."
+        raise InputError(f"{file} has no true labels to compare with. {way_out}")
+    totals = np.bincount(truth.codes[truth.codes >= 0], minlength=len(truth.symbols))
+    counts = +Counter(dict(zip(truth.symbols, totals.tolist(), strict=True)))
+    notes = compare_label_sets(counts, model.labels, file, _LABEL_SETS)
+    return truth, (*notes_on(recording, model), *notes)

@@ -1,0 +1,37 @@
+"""`explain`: why a frame got its state."""
+
+from functools import partial
+
+from hmm_tui.analysis.terminology import FRAMES
+from hmm_tui.jobs.inputs import Input
+from hmm_tui.jobs.places import PlaceMessages, UnscoredSequence, find_place
+from hmm_tui.jobs.results import Results
+from hmm_tui.series.classes import ClassModel
+from hmm_tui.series.frontend.files import read_recording
+from hmm_tui.series.model import SeriesModel
+from hmm_tui.views.explained_place import explain_place
+
+_MESSAGES = PlaceMessages(
+    FRAMES,
+    past_input="There is no frame {number}: there are {count} frames.",
+    past_sequence="There is no frame {number}: sequence {sequence} has {size}.",
+    no_sequence="There is no sequence {sequence}: the last is sequence {last}.",
+)
+
+
+def explain_frame(
+    model: SeriesModel | ClassModel,
+    given: Input,
+    *,
+    at: int,
+    in_: int | None = None,
+    instead: str | None = None,
+    details: bool = False,
+) -> Results:
+    recording = read_recording(given.open_text(), model)
+    sequences = (
+        UnscoredSequence(length, partial(model.reading, recording.sequence(index)))
+        for index, length in enumerate(recording.lengths.tolist())
+    )
+    place = find_place(sequences, at, in_, _MESSAGES)
+    return explain_place(place, instead, details=details, sequence_was_given=in_ is not None)

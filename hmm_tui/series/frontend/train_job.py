@@ -1,0 +1,83 @@
+"""`train`, on tables, files of symbols and FASTA."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from hmm_tui.jobs.inputs import Input
+from hmm_tui.jobs.results import Piece, TrainingResult
+from hmm_tui.series.frontend.options import SeriesOptions, names_in, sizes_in
+from hmm_tui.series.frontend.training import TrainedSeries, train_series
+from hmm_tui.series.model import SeriesModel
+from hmm_tui.series.roles import Roles
+from hmm_tui.support.progress import Progress
+from hmm_tui.support.record import Provenance
+from hmm_tui.training.recipe import DEFAULT_RECIPE, Recipe
+
+
+class SeriesTraining(TrainingResult):
+    def __init__(self, trained: TrainedSeries) -> None:
+        self.model = trained.model
+        self.trained = trained
+
+    def as_json(self) -> Iterator[dict[str, Any]]:
+        trained = self.trained
+        yield {
+            "columns": trained.model.schema.columns,
+            "log_likelihood": trained.log_likelihood,
+            "log_likelihoods": trained.log_likelihoods,
+            "sizes": [size._asdict() for size in trained.sizes],
+            "notes": trained.notes,
+        }
+
+    def as_plain(self) -> Iterator[Piece]:
+        return self._report(with_chart=False)
+
+    def as_rich(self) -> Iterator[Piece]:
+        return self._report(with_chart=True)
+
+    def _report(self, *, with_chart: bool) -> Iterator[Piece]:
+        from hmm_tui.series.frontend.training_report import training_report
+
+        return training_report(self.trained, with_chart=with_chart)
+
+
+def train_on_series(
+    inputs: Sequence[Input],
+    provenance: Provenance,
+    progress: Progress,
+    *,
+    label: str = "",
+    states: str | None = None,
+    class_: str = "",
+    sequence: str = "",
+    columns: str = "",
+    emission: str | None = None,
+    covariance: Any = None,
+    components: int | None = None,
+    left_to_right: bool = False,
+    names: str = "",
+    from_: SeriesModel | None = None,
+    freeze: str = "",
+    iterations: int = DEFAULT_RECIPE.iterations,
+    restarts: Any = DEFAULT_RECIPE.restarts,
+    seed: int = DEFAULT_RECIPE.seed,
+) -> SeriesTraining:
+    recipe = Recipe(
+        family=emission,
+        covariance=covariance,
+        components=components,
+        topology="left-to-right" if left_to_right else None,
+        iterations=iterations,
+        restarts=restarts,
+        seed=seed,
+    )
+    options = SeriesOptions(
+        roles=Roles(names_in(columns), label, class_, sequence),
+        states=sizes_in(states),
+        recipe=recipe,
+        start=from_,
+        frozen=names_in(freeze),
+        state_names=names_in(names),
+        provenance=provenance,
+    )
+    return SeriesTraining(train_series([each.open_text() for each in inputs], options, progress))
