@@ -8,12 +8,17 @@ import typer
 from hmm_tui.cli.destination import file_in, require_apart
 from hmm_tui.cli.inputs import find_input
 from hmm_tui.cli.options import (
+    DatesOption,
+    DecimalOption,
     ForceOption,
     InputArgument,
     JsonOption,
     ModelOption,
     RawOption,
     SegmentedOption,
+    SequenceOption,
+    SheetOption,
+    TimeOption,
     pick_job_options,
 )
 from hmm_tui.cli.printing import print_results, save_results
@@ -54,6 +59,11 @@ def command(
     ] = None,
     raw: RawOption = False,
     segmented: SegmentedOption = False,
+    time: TimeOption = None,
+    sequence: SequenceOption = None,
+    decimal: DecimalOption = None,
+    dates: DatesOption = None,
+    sheet: SheetOption = None,
     force: ForceOption = False,
     as_json: JsonOption = False,
 ) -> None:

@@ -6,7 +6,19 @@ import typer
 
 from hmm_tui.cli import output
 from hmm_tui.cli.inputs import find_file
-from hmm_tui.cli.options import JsonOption, ModelOption, pick_job_options
+from hmm_tui.cli.options import (
+    DatesOption,
+    DecimalOption,
+    JsonOption,
+    ModelOption,
+    SequenceOption,
+    SheetOption,
+    SkipBadLinesOption,
+    TagColumnOption,
+    TimeOption,
+    WordColumnOption,
+    pick_job_options,
+)
 from hmm_tui.cli.printing import print_results
 from hmm_tui.jobs import store
 from hmm_tui.jobs.running import run_job
@@ -36,6 +48,14 @@ def command(
     tags: Annotated[
         Literal["upos", "xpos"] | None, typer.Option(help="With --folds: the column of CoNLL-U.")
     ] = None,
+    word_column: WordColumnOption = None,
+    tag_column: TagColumnOption = None,
+    skip_bad_lines: SkipBadLinesOption = False,
+    time: TimeOption = None,
+    sequence: SequenceOption = None,
+    decimal: DecimalOption = None,
+    dates: DatesOption = None,
+    sheet: SheetOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Measure a model (by default, vi) against true labels.

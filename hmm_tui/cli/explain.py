@@ -6,11 +6,16 @@ import typer
 
 from hmm_tui.cli.inputs import find_input
 from hmm_tui.cli.options import (
+    DatesOption,
+    DecimalOption,
     InputArgument,
     JsonOption,
     ModelOption,
     RawOption,
     SegmentedOption,
+    SequenceOption,
+    SheetOption,
+    TimeOption,
     pick_job_options,
 )
 from hmm_tui.cli.printing import print_results
@@ -37,6 +42,11 @@ def command(
     ] = False,
     raw: RawOption = False,
     segmented: SegmentedOption = False,
+    time: TimeOption = None,
+    sequence: SequenceOption = None,
+    decimal: DecimalOption = None,
+    dates: DatesOption = None,
+    sheet: SheetOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Say why a word got its tag, or a frame its state.

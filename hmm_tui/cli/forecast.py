@@ -7,9 +7,14 @@ import typer
 from hmm_tui.cli.inputs import find_input
 from hmm_tui.cli.options import (
     ClassOption,
+    DatesOption,
+    DecimalOption,
     InputArgument,
     JsonOption,
     ModelOption,
+    SequenceOption,
+    SheetOption,
+    TimeOption,
     pick_job_options,
 )
 from hmm_tui.cli.printing import print_results
@@ -25,6 +30,11 @@ def command(
         int, typer.Option("--steps", "-n", min=1, max=MAX_FORECAST_STEPS, help="How far ahead.")
     ] = 5,
     class_: ClassOption = None,
+    time: TimeOption = None,
+    sequence: SequenceOption = None,
+    decimal: DecimalOption = None,
+    dates: DatesOption = None,
+    sheet: SheetOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """The probability of each state after a sequence's last frame, and the expected observations.

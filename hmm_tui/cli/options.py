@@ -1,7 +1,7 @@
 """Arguments and options that several commands share."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -41,6 +41,34 @@ SegmentedOption = Annotated[
 ]
 ClassOption = Annotated[
     str | None, typer.Option("--class", metavar="NAME", help="For a model of classes: which one.")
+]
+
+# How to read a table, where its cells allow more than one way.
+TimeOption = Annotated[
+    str | None, typer.Option(metavar="COLUMN", help="The column that puts rows in order, or none.")
+]
+SequenceOption = Annotated[
+    str | None, typer.Option(metavar="A,B", help="The columns that name each sequence, or none.")
+]
+DecimalOption = Annotated[
+    Literal["point", "comma"] | None,
+    typer.Option(help="The decimal mark, where 1,234 could mean either."),
+]
+DatesOption = Annotated[
+    Literal["day-first", "month-first"] | None, typer.Option(help="How to read 01/02/2024.")
+]
+SheetOption = Annotated[str | None, typer.Option(metavar="NAME", help="The sheet of a workbook.")]
+
+# How to read a corpus.
+WordColumnOption = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Text: the corpus's column of words.")
+]
+TagColumnOption = Annotated[
+    str | None,
+    typer.Option(metavar="COLUMN", help="Text: the corpus's column of tags, by number or name."),
+]
+SkipBadLinesOption = Annotated[
+    bool, typer.Option("--skip-bad-lines", help="Text: leave out the lines that can't be read.")
 ]
 
 

@@ -2,11 +2,16 @@
 
 from hmm_tui.cli.inputs import find_input
 from hmm_tui.cli.options import (
+    DatesOption,
+    DecimalOption,
     InputArgument,
     JsonOption,
     ModelOption,
     RawOption,
     SegmentedOption,
+    SequenceOption,
+    SheetOption,
+    TimeOption,
     pick_job_options,
 )
 from hmm_tui.cli.printing import print_results
@@ -19,6 +24,11 @@ def command(
     given: InputArgument = None,
     raw: RawOption = False,
     segmented: SegmentedOption = False,
+    time: TimeOption = None,
+    sequence: SequenceOption = None,
+    decimal: DecimalOption = None,
+    dates: DatesOption = None,
+    sheet: SheetOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """The log-likelihood of each sequence or sentence, by the forward algorithm.

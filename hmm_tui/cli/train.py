@@ -7,7 +7,19 @@ import typer
 from hmm_tui.cli import output
 from hmm_tui.cli.destination import require_apart
 from hmm_tui.cli.inputs import find_file
-from hmm_tui.cli.options import ForceOption, JsonOption, pick_job_options
+from hmm_tui.cli.options import (
+    DatesOption,
+    DecimalOption,
+    ForceOption,
+    JsonOption,
+    SequenceOption,
+    SheetOption,
+    SkipBadLinesOption,
+    TagColumnOption,
+    TimeOption,
+    WordColumnOption,
+    pick_job_options,
+)
 from hmm_tui.cli.printing import print_results
 from hmm_tui.cli.problems import quote_arguments
 from hmm_tui.hmm.emissions.families import FAMILIES
@@ -40,6 +52,9 @@ def command(
         Literal["upos", "xpos"] | None,
         _option("--tags", None, "Text: CoNLL-U's universal tags, or the treebank's own."),
     ] = None,
+    word_column: WordColumnOption = None,
+    tag_column: TagColumnOption = None,
+    skip_bad_lines: SkipBadLinesOption = False,
     label: Annotated[
         str | None, _option("--label", "COLUMN", "Learn the states from this column's labels.")
     ] = None,
@@ -49,9 +64,14 @@ def command(
     class_: Annotated[
         str | None, _option("--class", "COLUMN", "Train one HMM for each class in this column.")
     ] = None,
-    sequence: Annotated[
-        str | None, _option("--sequence", "COLUMN", "The column that names each recording.")
-    ] = None,
+    repetitions: Annotated[
+        bool, _option("--repetitions", None, "Learn to count the repetitions of a movement.")
+    ] = False,
+    time: TimeOption = None,
+    sequence: SequenceOption = None,
+    decimal: DecimalOption = None,
+    dates: DatesOption = None,
+    sheet: SheetOption = None,
     columns: Annotated[
         str | None,
         _option("--columns", "A,B", "The observed columns; by default, chosen from the data."),
@@ -66,6 +86,9 @@ def command(
     ] = None,
     components: Annotated[
         int | None, _option("--components", "N", "The Gaussians in each state's mixture.")
+    ] = None,
+    lags: Annotated[
+        int | None, _option("--lags", "P", "Autoregression: predict each frame from the last P.")
     ] = None,
     left_to_right: Annotated[
         bool, _option("--left-to-right", None, "A state leads only to itself or to the next.")

@@ -1,7 +1,8 @@
 """Runs a kind's job, and refuses the options that the job doesn't take.
 
 A job is a function among a kind's `parts`. Its keyword-only parameters are its options, named as
-their flags are: `left_to_right` for --left-to-right, and `class_` for --class.
+their flags are: `left_to_right` for --left-to-right, and `class_` for --class. Options that
+several jobs share can be a TypedDict, taken as `**options: Unpack[ThatDict]`.
 
     decode, score, forecast   (model, given: Input, **options) -> Results
     explain                   (model, given: Input, *, at: int, **options) -> Results
@@ -16,7 +17,7 @@ their flags are: `left_to_right` for --left-to-right, and `class_` for --class.
 import inspect
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
-from typing import Any
+from typing import Any, get_args
 
 from hmm_tui.jobs.inputs import Input
 from hmm_tui.jobs.kinds import Kind, Model, all_kinds, kind_of
@@ -79,11 +80,13 @@ def _drop_unset(options: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _takes_option(kind: Kind, job: str, option: str) -> bool:
-    return any(
-        parameter.kind is parameter.VAR_KEYWORD
-        or (parameter.kind is parameter.KEYWORD_ONLY and parameter.name == option)
-        for parameter in inspect.signature(kind.part(job)).parameters.values()
-    )
+    for parameter in inspect.signature(kind.part(job)).parameters.values():
+        if parameter.kind is parameter.KEYWORD_ONLY and parameter.name == option:
+            return True
+        if parameter.kind is parameter.VAR_KEYWORD:
+            groups = get_args(parameter.annotation)
+            return not groups or option in groups[0].__annotations__
+    return False
 
 
 def _option_error(kind: Kind, job: str, option: str) -> InputError:
