@@ -1,7 +1,10 @@
 """What a reader may know of a file before it starts: the first lines and the extension."""
 
+from pathlib import PurePath
+
 from hmm_tui.formats.text_source import TextSource
 
+_READ_AS_CSV = (".xlsx", ".xlsm", ".xls", ".ods", ".parquet")
 _LINES = 400
 _MOST_LINES = 100_000
 _LONGEST_LINE = 100_000
@@ -19,4 +22,7 @@ def first_lines(source: TextSource) -> list[str]:
 
 
 def suffix_of(source: TextSource) -> str:
-    return source.path.suffix.lower() if source.path else ""
+    """That of the text inside: `.conllu` for `a.conllu.gz`, and `.csv` for a workbook."""
+    name = source.path.name.lower().removesuffix(".gz") if source.path else ""
+    suffix = PurePath(name).suffix
+    return ".csv" if suffix in _READ_AS_CSV else suffix

@@ -11,7 +11,7 @@ from hmm_tui.formats.tables.cells import BETWEEN_CELLS, is_value, is_word
 from hmm_tui.formats.tables.layout import Layout, find_layout
 from hmm_tui.formats.tables.reader import read_table
 from hmm_tui.formats.tables.splitting import ONE_COLUMN, SPACES
-from hmm_tui.formats.tables.table import Table
+from hmm_tui.formats.tables.table import ANY_DIALECT, Dialect, Table
 from hmm_tui.formats.text_source import TextSource
 from hmm_tui.support.errors import InputError
 
@@ -68,6 +68,7 @@ def read_series(
     columns: Sequence[str] = (),
     symbols: Sequence[str] = (),
     *,
+    dialect: Dialect = ANY_DIALECT,
     keep_text: bool = False,
 ) -> Table:
     """Reads a table, FASTA, or a sequence a line.
@@ -75,13 +76,14 @@ def read_series(
     `columns` and `symbols` are those of the model that will read it, if there is one: they settle
     what a file with no header means. `keep_text` lets a table be written back.
     """
+    source.select_sheet(dialect.sheet)
     head = first_lines(source)
     if is_fasta(head):
         return read_fasta(source)
     refuse_relatives(head, source.name)
     if layout := _table_layout(head, source, columns, symbols):
-        return read_table(source, layout, keep_text=keep_text)
-    return read_symbols(source.lines(), source.name, symbols)
+        return read_table(source, layout, dialect, keep_text=keep_text)
+    return read_symbols(source.lines(), source.name, symbols, dialect=dialect)
 
 
 def _table_layout(

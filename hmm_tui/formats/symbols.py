@@ -7,7 +7,7 @@ import numpy as np
 
 from hmm_tui.formats.tables.cells import BETWEEN_CELLS, is_missing, is_number
 from hmm_tui.formats.tables.columns import Notation, TextColumn
-from hmm_tui.formats.tables.table import Origin, Table
+from hmm_tui.formats.tables.table import ANY_DIALECT, Dialect, Origin, Table
 from hmm_tui.support.arrays import offsets_of
 from hmm_tui.support.errors import InputError
 
@@ -15,6 +15,8 @@ _BASES = re.compile(r"[ACGTUN-]{12,}", re.IGNORECASE)
 _SPACES = "\t\xa0\u202f\u3000"
 _PIECE_CHARACTERS = 1 << 18
 _GLANCE = 200
+_LONGEST_WORD = 20
+_SHORTEST_RUN = 8  # of a few letters, such as ACGTACGT or 01101001
 
 
 def is_remark(line: str) -> bool:
@@ -41,6 +43,29 @@ def cells_of(line: str, symbols: Sequence[str] = ()) -> str:
         if any(" " in symbol for symbol in symbols):
             return line
     return line.replace(" ", BETWEEN_CELLS)
+
+
+def locate_cells(line: str, symbols: Sequence[str] = ()) -> list[tuple[int, int]]:
+    """Where each of `cells_of` starts and stops in the line."""
+    spans, stop = [], 0
+    plain = re.sub(f"[{_SPACES}]", " ", line)
+    for cell in cells_of(line, symbols).split(BETWEEN_CELLS):
+        found = re.compile(re.escape(cell).replace(r"\ ", " +"), re.IGNORECASE).search(plain, stop)
+        start, stop = found.span() if found else (stop, stop + len(cell))
+        spans.append((start, stop))
+    return spans
+
+
+def find_letters(head: list[str]) -> tuple[str, ...]:
+    """The symbols of lines such as HHTHTTHH..., which would else be taken for a word each."""
+    lines = [line for line in map(str.strip, head) if line]
+    text = "".join(lines)
+    if not (text.isalpha() or text.isdigit()):
+        return ()
+    longest, letters = max(map(len, lines)), tuple(sorted(set(text)))
+    are_few = longest >= _SHORTEST_RUN and len(letters) <= (2 if text.isdigit() else 4)
+    are_new = 2 * len(set(lines)) > len(lines)
+    return letters if longest > _LONGEST_WORD or (are_few and are_new) else ()
 
 
 def _is_letters(line: str, symbols: Sequence[str]) -> bool:
@@ -75,7 +100,11 @@ def _mark(line: str, symbols: Sequence[str]) -> str:
 
 
 def read_symbols(
-    lines: Iterable[str], name: str, symbols: Sequence[str] = (), first_line: int = 1
+    lines: Iterable[str],
+    name: str,
+    symbols: Sequence[str] = (),
+    first_line: int = 1,
+    dialect: Dialect = ANY_DIALECT,
 ) -> Table:
     numbers, sequences = [], []
     for number, line in enumerate(lines, first_line):
@@ -86,7 +115,7 @@ def read_symbols(
         raise InputError(f"There is nothing to read in {name}.")
     offsets = offsets_of(cells.count(BETWEEN_CELLS) + 1 for cells in sequences)
     origin = Origin(name, np.array(numbers, dtype=np.int64), offsets[:-1])
-    notation = Notation("")
+    notation = Notation("", dialect)
     pieces = list(_pieces(BETWEEN_CELLS.join(sequences)))
     notation.columns.append(TextColumn("symbol", pieces, origin, notation))
     return Table(tuple(notation.columns), origin, offsets, has_header=False)

@@ -9,21 +9,25 @@ from typing import IO, Self
 
 import webencodings
 
-from hmm_tui.support.errors import InputError
+from hmm_tui.formats import containers
+from hmm_tui.support.errors import AmbiguousInputError, InputError, Meaning
 from hmm_tui.support.limits import MAX_LINE_CHARACTERS
-
-_CHUNK_BYTES = 1 << 18
+from hmm_tui.support.quoting import listed, quoted
 
 
 class TextSource:
-    """UTF-8, or UTF-16 with a byte order mark. Line endings are kept, and the mark is not."""
+    """UTF-8, or UTF-16 with a byte order mark. Line endings are kept, and the mark is not.
+
+    Gzip is unpacked, and a workbook or a Parquet file is read as CSV.
+    """
 
     def __init__(self, byte_chunks: Iterable[bytes], name: str, path: Path | None = None) -> None:
         self.name = name
         self.path = path
         self._decoder = webencodings.IncrementalDecoder("utf-8", errors="strict")
         self._first_bytes = b""
-        self._unread = self._decoded(byte_chunks)
+        self._sheets: dict[str, bytes] = {}
+        self._unread = self._decode(self._unpack(filter(None, byte_chunks)))
         self._peeked: deque[str] = deque()
 
     @classmethod
@@ -76,6 +80,36 @@ class TextSource:
         mark = "\ufeff".encode(codec)
         return (mark if first and self._first_bytes.startswith(mark) else b"") + text.encode(codec)
 
+    def select_sheet(self, title: str) -> None:
+        """Goes to a workbook's sheet. With no title, there must be just one of any length."""
+        self.head(1)
+        if title and title not in self._sheets:
+            present = f"It has {listed([*self._sheets])}." if self._sheets else "It is no workbook."
+            raise InputError(f"{self.name} has no sheet {quoted(title)}. {present}")
+        if title:
+            self._peeked.clear()
+            self._unread = self._decode([self._sheets[title]])
+        elif len(titles := containers.main_sheets(self._sheets)) > 1:
+            raise AmbiguousInputError(
+                f"{self.name} has several sheets. Which one has the data?",
+                [Meaning(f"The sheet {quoted(each)}.", {"--sheet": each}) for each in titles],
+            )
+
+    def _unpack(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
+        first = next(chunks, b"")
+        chunks = chain([first], chunks)
+        if first.startswith(containers.GZIP):
+            chunks = containers.decompress(chunks, self.name)
+            first = next(chunks, b"")
+            chunks = chain([first], chunks)
+        if first.startswith(containers.WORKBOOKS):
+            self._sheets = containers.convert_workbook(b"".join(chunks), self.name)
+            yield next(iter(self._sheets.values()), b"")
+        elif first.startswith(containers.PARQUET):
+            yield containers.convert_parquet(b"".join(chunks), self.name)
+        else:
+            yield from chunks
+
     def _peek(self) -> Iterator[str]:
         yield from list(self._peeked)
         while chunk := next(self._unread, ""):
@@ -100,9 +134,10 @@ class TextSource:
         if held_length:
             yield "".join(held)
 
-    def _decoded(self, byte_chunks: Iterable[bytes]) -> Iterator[str]:
-        line = 1
-        for data in chain(filter(None, byte_chunks), [b""]):
+    def _decode(self, byte_chunks: Iterable[bytes]) -> Iterator[str]:
+        line, size = 1, containers.CHUNK_BYTES
+        pieces = (data[at : at + size] for data in byte_chunks for at in range(0, len(data), size))
+        for data in chain(pieces, [b""]):
             self._first_bytes += data[: 3 - len(self._first_bytes)]
             # The decoder waits for three bytes, in case they are a mark, but "1\n" is a whole line.
             is_short_line = len(self._first_bytes) < 3 and data.endswith(b"\n")
@@ -139,5 +174,5 @@ def _file_chunks(path: Path) -> Iterator[bytes]:
 def _stream_chunks(stream: IO[bytes]) -> Iterator[bytes]:
     # read1 gives what has arrived, where read would wait for a full chunk.
     read = getattr(stream, "read1", stream.read)
-    while data := read(_CHUNK_BYTES):
+    while data := read(containers.CHUNK_BYTES):
         yield data

@@ -10,7 +10,7 @@ import numpy as np
 from hmm_tui.formats.tables.table import MISSING, Codes, Column, ColumnKind, Table
 from hmm_tui.hmm.emissions.base import gaps_in
 from hmm_tui.hmm.emissions.poisson import not_counts
-from hmm_tui.hmm.sequences import Frames
+from hmm_tui.hmm.sequences import Frames, Sequences
 from hmm_tui.series.schema import Schema
 from hmm_tui.series.sequences import (
     clock_among,
@@ -45,6 +45,10 @@ class Recording:
 
     def __len__(self) -> int:
         return len(self.frames)
+
+    @property
+    def data(self) -> Sequences:
+        return Sequences(self.frames, self.offsets)
 
     @property
     def lengths(self) -> Ints:

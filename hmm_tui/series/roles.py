@@ -46,6 +46,7 @@ class Roles:
     label: str = ""
     class_column: str = ""
     sequence: str = ""
+    time: str = ""
 
 
 def suggested_roles(table: Table) -> Roles:

@@ -83,7 +83,9 @@ def symbols_in(tables: Sequence[Table], roles: Roles, family: str | None) -> tup
     names = [name for table in tables for name in table.select(roles.columns)[0].codes().symbols]
     if len(names) > MAX_SYMBOLS:
         raise InputError(f"There are more than {MAX_SYMBOLS:,} different symbols, the limit.")
-    return alphabet_of(names)
+    found = [table.select(roles.columns)[0].codes() for table in tables]
+    counts = [n for codes, _ in found for n in np.bincount(codes + 1)[1:].tolist()]
+    return alphabet_of(names, counts)
 
 
 def labels_in(tables: Sequence[Table], roles: Roles) -> tuple[str, ...]:

@@ -13,20 +13,35 @@ from hmm_tui.support.quoting import listed, quoted
 UNKNOWN = -2
 # A column of whole numbers with a gap in it is often saved as 1.0, 2.0.
 _WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0")
+_GENOTYPE = re.compile(r"(?:(.)\1++)++")  # aabb, or a rating such as aaa
+_SHORT_WORDS = frozenset(("up", "on", "no", "ok", "go", "in", "đi", "có", "ăn"))
 
 
-def symbol_key(symbol: str) -> str:
-    key = unicodedata.normalize("NFC", " ".join(symbol.split())).casefold()
-    return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(key)) else key
+def label_key(label: str) -> str:
+    """`walk`, `Walk` and `WALK.` are one word. Codes, such as `Aa` and `aa`, keep their case."""
+    label = " ".join(label.split())
+    if whole := _WHOLE_NUMBER.fullmatch(label):
+        return whole[1]
+    word = unicodedata.normalize("NFKC", label).removesuffix(".").casefold()
+    letters = "".join(filter(str.isalpha, word))
+    is_word = word in _SHORT_WORDS or (len(letters) > 2 and not _GENOTYPE.fullmatch(letters))
+    return word if is_word else unicodedata.normalize("NFC", label)
 
 
 def indices_in(known: Sequence[str], names: Sequence[str]) -> Ints:
-    """Each name's index, or UNKNOWN. An exact spelling wins, so a model may have `a` and `A`."""
+    """Each name's index, or UNKNOWN. A code in another case is found if only one could be meant."""
     exact = {name: index for index, name in enumerate(known)}
-    alike: dict[str, int] = {}
-    for index, key in enumerate(map(symbol_key, known)):
-        alike[key] = UNKNOWN if key in alike else index
-    found = [exact[n] if n in exact else alike.get(symbol_key(n), UNKNOWN) for n in names]
+    if all(name in exact for name in names):
+        return np.array([exact[name] for name in names], dtype=np.int64)
+    keyed: dict[str, int] = {}
+    caseless: dict[str, int] = {}
+    for index, key in enumerate(map(label_key, known)):
+        keyed[key] = UNKNOWN if key in keyed else index
+        caseless[key.casefold()] = UNKNOWN if key.casefold() in caseless else index
+    found = [
+        exact.get(name, keyed.get(key, caseless.get(key.casefold(), UNKNOWN)))
+        for name, key in zip(names, map(label_key, names), strict=True)
+    ]
     return np.array(found, dtype=np.int64)
 
 
@@ -43,11 +58,11 @@ def distinct(names: Sequence[str]) -> tuple[str, ...]:
     """The first spelling of each."""
     first: dict[str, str] = {}
     for name in names:
-        first.setdefault(symbol_key(name), name.strip())
+        first.setdefault(label_key(name), name.strip())
     return tuple(first.values())
 
 
 def natural_order(name: str) -> tuple[str | int, ...]:
     """2 comes before 10."""
-    parts = re.split(r"(\d{1,18})", symbol_key(name))
+    parts = re.split(r"(\d{1,18})", label_key(name).casefold())
     return tuple(int(part) if index % 2 else part for index, part in enumerate(parts))

@@ -9,8 +9,8 @@ import pytest
 
 from hmm_tui.formats.corpora.conllu import retag
 from hmm_tui.formats.corpora.reader import read_corpus
+from hmm_tui.formats.live import follow_series
 from hmm_tui.formats.sniff import read_series, sniff
-from hmm_tui.formats.tables.live import follow_series
 from hmm_tui.formats.tables.write_back import with_columns
 from hmm_tui.formats.text_source import TextSource
 from hmm_tui.support.errors import InputError

@@ -30,9 +30,18 @@ from hmm_tui.formats.tables.numbers import (
     proven_decimal_mark,
 )
 from hmm_tui.formats.tables.splitting import ONE_COLUMN
-from hmm_tui.formats.tables.table import MISSING, Codes, Column, ColumnKind, Origin
+from hmm_tui.formats.tables.table import (
+    ANY_DIALECT,
+    MISSING,
+    Codes,
+    Column,
+    ColumnKind,
+    Dialect,
+    Origin,
+)
 from hmm_tui.support.arrays import Floats
-from hmm_tui.support.errors import InputError
+from hmm_tui.support.errors import AmbiguousInputError, InputError, Meaning
+from hmm_tui.support.labels import label_key
 from hmm_tui.support.quoting import quoted
 
 _SAMPLE_PIECES = 4
@@ -46,6 +55,7 @@ class Notation:
     """What the columns of one file share: the evidence for its decimal mark."""
 
     separator: str
+    dialect: Dialect = ANY_DIALECT
     columns: list["TextColumn"] = field(default_factory=list)
     proven_mark: str | None = None
 
@@ -53,7 +63,12 @@ class Notation:
     def usual_mark(self) -> str:
         return "," if self.separator == ";" else "."
 
+    @property
+    def stated_mark(self) -> str | None:
+        return {"point": ".", "comma": ","}.get(self.dialect.decimal)
+
     def mark_of_neighbours(self) -> str | None:
+        self.proven_mark = self.stated_mark or self.proven_mark
         if self.proven_mark is None:
             marks = (column.proven_mark for column in self.columns if column.holds_numbers)
             self.proven_mark = next(filter(None, marks), None)
@@ -135,8 +150,9 @@ class TextColumn(Column):
             try:
                 values[start:end] = parser.parse(piece)
             except CellError as error:
-                raise self._refusal(
-                    start + error.index, f"{error.reason}. Correct it, or write NA for a gap."
+                raise InputError(
+                    f"{self._describe(start + error.index)} {error.reason}. Correct it, or write "
+                    "NA for a gap."
                 ) from None
         return values
 
@@ -157,21 +173,25 @@ class TextColumn(Column):
         return zip(self._pieces, self._starts, islice(self._starts, 1, None), strict=False)
 
     def _decimal_mark(self) -> str:
-        if self._has_points_between_commas():
+        if not self._notation.stated_mark and self._has_points_between_commas():
             return "."
         if self.proven_mark:
             return self.proven_mark
+        if stated := self._notation.stated_mark:
+            return stated
         doubtful = next(filter(None, map(self._first_with, OTHER_MARK)), None)
         if doubtful is None:
             return self._notation.usual_mark
         row, mark = doubtful
         if likely := self._likely_decimal_mark(mark):
             return likely
-        cell = self.text(row)
-        raise self._refusal(
-            row,
-            f"could have a decimal mark or a thousands mark. Write the numbers without thousands "
-            f"marks ({cell.replace(mark, '')}), or give one of them a fourth decimal ({cell}0).",
+        cell, names = self.text(row), {".": "point", ",": "comma"}
+        raise AmbiguousInputError(
+            f"{self._describe(row)} could have a decimal mark or a thousands mark.",
+            [
+                Meaning(f"It is {cell.replace(mark, '')}.", {"--decimal": names[OTHER_MARK[mark]]}),
+                Meaning("It has three decimals.", {"--decimal": names[mark]}),
+            ],
         )
 
     def _has_points_between_commas(self) -> bool:
@@ -192,6 +212,8 @@ class TextColumn(Column):
         expected = proven or usual
         if looks_like_thousands(self._pieces, mark):
             return None if mark == expected else expected
+        if mark == expected == "," and not proven:
+            return None  # Semicolons don't show that 3,214 is not three thousand.
         if mark == expected:
             could_be_european = not proven and separator in ("\t", ";", ONE_COLUMN)
             return None if could_be_european and has_hundreds(self._pieces) else mark
@@ -205,10 +227,10 @@ class TextColumn(Column):
                 return start + piece.count(BETWEEN_CELLS, 0, found.start()), mark
         return None
 
-    def _refusal(self, row: int, reason: str) -> InputError:
+    def _describe(self, row: int) -> str:
         is_typed = self._origin.first_rows is not None
         column = "" if is_typed else f", column {quoted(self.name)}"
-        return InputError(f"{self._origin.place(row)}{column}: {quoted(self.text(row))} {reason}")
+        return f"{self._origin.place(row)}{column}: {quoted(self.text(row))}"
 
 
 def _sample_of(piece: str) -> list[str]:
@@ -229,7 +251,7 @@ def _merge_spellings(spellings: list[str], counts: list[int]) -> tuple[list[int]
         if symbol in NO_SYMBOL:
             merged.append(MISSING)
             continue
-        code = codes.setdefault(_symbol_key(symbol), len(codes))
+        code = codes.setdefault(label_key(symbol), len(codes))
         if times > best.get(code, (0, ""))[0]:
             best[code] = times, symbol
         merged.append(code)
@@ -241,9 +263,3 @@ def _tidy(cell: str) -> str:
     if _WHOLE_WITH_DECIMALS.fullmatch(cell) and (value := float(cell.replace(",", "."))) % 1 == 0:
         return str(int(value))
     return from_spreadsheet_text(cell)
-
-
-def _symbol_key(symbol: str) -> str:
-    """`Walk` and `walk.` are slips for `walk`; `a` and `A`, or `Am` and `AM`, are two symbols."""
-    key = unicodedata.normalize("NFKC", symbol).removesuffix(".")
-    return key.casefold() if sum(map(str.isalpha, key)) > 2 else symbol

@@ -57,6 +57,15 @@ def has_names(cells: Sequence[str], names: Sequence[str]) -> bool:
     return bool(names) and set(map(name_key, cells)).issuperset(map(name_key, names))
 
 
+def join_headings(rows: list[list[str]]) -> list[str]:
+    """One name for each column from several header rows, as in `nose x`.
+
+    A row that says the same above every column, such as one ticker, is left out.
+    """
+    telling = [cells for cells in rows if len(set(_filled(cells))) > 1] or rows[-1:]
+    return [" ".join(_filled(list(parts))) for parts in zip(*telling, strict=True)]
+
+
 def header_in_comment(comment: Row, width: int) -> Row | None:
     """numpy writes its header as `# x,y`."""
     first, *rest = comment.cells

@@ -11,7 +11,7 @@ from hmm_tui.formats.tables.columns import Notation, TextColumn
 from hmm_tui.formats.tables.footers import drop_footers
 from hmm_tui.formats.tables.layout import Layout
 from hmm_tui.formats.tables.rows import Batch, RowReader
-from hmm_tui.formats.tables.table import Origin, Table
+from hmm_tui.formats.tables.table import Dialect, Origin, Table
 from hmm_tui.formats.text_source import TextSource
 from hmm_tui.support.arrays import Ints, offsets_of
 from hmm_tui.support.errors import InputError
@@ -36,11 +36,13 @@ class Sheet(Table):
     original: Original | None = None
 
 
-def read_table(source: TextSource, layout: Layout, *, keep_text: bool = False) -> Sheet:
+def read_table(
+    source: TextSource, layout: Layout, dialect: Dialect, *, keep_text: bool = False
+) -> Sheet:
     if source.path is not None and source.path.is_file():
         # The cells as text, and then as numbers.
         require_memory(4 * source.path.stat().st_size, "reading {}", source.name)
-    reader, notation = RowReader(layout, source.name), Notation(layout.separator)
+    reader, notation = RowReader(layout, source.name), Notation(layout.separator, dialect)
     kept = list(source.blocks()) if keep_text else []
     batches = list(reader.batches(kept or source.blocks()))
     footers = drop_footers(batches)

@@ -33,6 +33,22 @@ class ColumnKind(StrEnum):
         return self in (ColumnKind.NUMBERS, ColumnKind.COUNTS, ColumnKind.SYMBOLS)
 
 
+def kind_of_numbers(values: Floats) -> ColumnKind:
+    are_counts = not (values < 0).any() and not (values > np.floor(values)).any()
+    return ColumnKind.COUNTS if are_counts else ColumnKind.NUMBERS
+
+
+class Dialect(NamedTuple):
+    """A user's answers on how a file is written. What is left empty is found from the cells."""
+
+    decimal: str = ""  # "point" or "comma"
+    dates: str = ""  # "day-first" or "month-first"
+    sheet: str = ""  # of a workbook
+
+
+ANY_DIALECT = Dialect()
+
+
 class Codes(NamedTuple):
     """Each row's index into `symbols`, or MISSING. Symbols are in order of first appearance."""
 
@@ -69,6 +85,7 @@ class Origin:
     name: str
     lines: Ints
     first_rows: Ints | None = None
+    noun: str = "line"
 
     def line_of(self, row: int) -> int:
         if self.first_rows is not None:
@@ -77,7 +94,7 @@ class Origin:
 
     def place(self, row: int) -> str:
         """The start of a message: "walk.csv, line 12"."""
-        return f"{self.name}, line {self.line_of(row)}"
+        return f"{self.name}, {self.noun} {self.line_of(row)}"
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from hmm_tui.formats.sniff import read_series
-from hmm_tui.formats.tables.table import Codes, Table
+from hmm_tui.formats.tables.table import ANY_DIALECT, Codes, Dialect, Table
 from hmm_tui.formats.tables.write_back import with_columns
 from hmm_tui.formats.tables.writing import Values, csv_text
 from hmm_tui.formats.text_source import TextSource
@@ -20,11 +20,19 @@ from hmm_tui.support.phrasing import counted
 
 
 def read_recording(
-    source: TextSource, model: SeriesModel | ClassModel, *, keep_text: bool = False
+    source: TextSource,
+    model: SeriesModel | ClassModel,
+    *,
+    time: str = "",
+    sequence: str = "",
+    dialect: Dialect = ANY_DIALECT,
+    keep_text: bool = False,
 ) -> Recording:
     """`keep_text` lets `written_back` give the file as it was."""
     schema = model.schema
-    table = read_series(source, schema.expected_columns, schema.symbols, keep_text=keep_text)
+    table = read_series(
+        source, schema.expected_columns, schema.symbols, dialect=dialect, keep_text=keep_text
+    )
     require_frames(table)
     recording = recording_of(table, schema, model.labels)
     if (model.models[0] if isinstance(model, ClassModel) else model).kind == "poisson":

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmm_tui.formats.tables.live import follow_series
+from hmm_tui.formats.live import follow_series
 from hmm_tui.formats.tables.table import MISSING, Table
 from hmm_tui.formats.text_source import TextSource
 from hmm_tui.hmm.live import LiveDecoder
@@ -18,7 +18,7 @@ from hmm_tui.series.recording import frames_in, reading_columns
 from hmm_tui.series.sequences import SHORTEST_MEAN_RUN, run_starts
 from hmm_tui.support.arrays import Floats
 from hmm_tui.support.errors import InputError
-from hmm_tui.support.labels import symbol_key
+from hmm_tui.support.labels import label_key
 from hmm_tui.support.quoting import quoted
 
 _NAMES_REMEMBERED = 1_000
@@ -62,7 +62,7 @@ def follow(source: TextSource, model: SeriesModel, lag: int = 0) -> Iterator[Ans
             schema = replace(schema, columns=tuple(column.name for column in columns))
         frames = frames_in(table, columns, schema.symbols, current.arrived)
         for name, rows in _stretches(table, schema.sequence_column):
-            if name is not None and symbol_key(name) != symbol_key(current.name):
+            if name is not None and label_key(name) != label_key(current.name):
                 if current.arrived < SHORTEST_MEAN_RUN and name in ended:
                     raise InputError(
                         f"{table.origin.place(rows.start)}: the rows of {quoted(name)} take turns "

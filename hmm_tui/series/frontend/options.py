@@ -4,6 +4,7 @@ import csv
 import re
 from dataclasses import dataclass, field
 
+from hmm_tui.formats.tables.table import ANY_DIALECT, Dialect
 from hmm_tui.hmm.emissions.gaussian import NormalEmission
 from hmm_tui.series.model import SeriesModel
 from hmm_tui.series.roles import Roles
@@ -25,6 +26,8 @@ class SeriesOptions:
     frozen: tuple[str, ...] = ()
     state_names: tuple[str, ...] = ()
     provenance: Provenance = field(default_factory=Provenance)
+    dialect: Dialect = ANY_DIALECT
+    repetitions: bool = False  # two states, for counting a repeated movement
 
 
 def names_in(text: str | None) -> tuple[str, ...]:

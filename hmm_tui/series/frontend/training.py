@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 
 from hmm_tui.formats.sniff import read_series
+from hmm_tui.formats.symbols import find_letters
 from hmm_tui.formats.tables.table import MISSING, ColumnKind, Table
 from hmm_tui.formats.text_source import TextSource
 from hmm_tui.hmm.model import HMM
@@ -29,8 +30,6 @@ from hmm_tui.training.sizes import Size, compare_sizes
 from hmm_tui.training.train import TRACE, train
 
 _LINES_JUDGED = 100
-_LONGEST_WORD = 20
-_SHORTEST_RUN = 8  # of a few letters, such as ACGTACGT or 01101001
 
 
 class TrainedSeries(NamedTuple):
@@ -49,7 +48,12 @@ def train_series(
     start = options.start
     columns = options.roles.columns or (start.schema.expected_columns if start else ())
     tables = [
-        read_series(source, columns, start.symbols if start else _letters_in(source))
+        read_series(
+            source,
+            columns,
+            start.symbols if start else find_letters(source.head(_LINES_JUDGED)),
+            dialect=options.dialect,
+        )
         for source in sources
     ]
     for table in tables:
@@ -73,18 +77,6 @@ def train_series(
         model=replace(trained.model, provenance=provenance),
         notes=(*_account(data, roles), *trained.notes),
     )
-
-
-def _letters_in(source: TextSource) -> tuple[str, ...]:
-    """The symbols of lines such as HHTHTTHH..., which would else be taken for a word each."""
-    lines = [line for line in map(str.strip, source.head(_LINES_JUDGED)) if line]
-    text = "".join(lines)
-    if not (text.isalpha() or text.isdigit()):
-        return ()
-    longest, letters = max(map(len, lines)), tuple(sorted(set(text)))
-    are_few = longest >= _SHORTEST_RUN and len(letters) <= (2 if text.isdigit() else 4)
-    are_new = 2 * len(set(lines)) > len(lines)
-    return letters if longest > _LONGEST_WORD or (are_few and are_new) else ()
 
 
 def _roles(table: Table, options: SeriesOptions) -> Roles:

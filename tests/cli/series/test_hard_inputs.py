@@ -129,7 +129,7 @@ def test_an_unknown_symbol_is_named_with_its_position_and_the_known_ones(refusal
     message = refusal("decode", "slow fast sprint slow", "-m", "activity")
     assert "'sprint' at position 3" in message
     assert "'slow', 'medium', 'fast'" in message
-    assert "'X' at position 2" in refusal("score", "-m", "dna", stdin=">a\nACGT\n>b\nAXGT\n")
+    assert "'J' at position 2" in refusal("score", "-m", "dna", stdin=">a\nACGT\n>b\nAJGT\n")
 
 
 def test_n_in_dna_is_a_gap(run):

@@ -4,7 +4,7 @@ from itertools import chain, repeat
 import numpy as np
 import pytest
 
-from hmm_tui.formats.tables.live import follow_series
+from hmm_tui.formats.live import follow_series
 from hmm_tui.formats.text_source import TextSource
 from hmm_tui.support.errors import InputError
 

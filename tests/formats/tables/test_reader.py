@@ -180,7 +180,8 @@ def test_a_gap_keeps_its_frame(read, gap):
         ("t,x\n1,2\n2,1_000\n", "'1_000' isn't a number"),
         ("t,x\n1,2 kg\n2,500 g\n", "line 3, column 'x': '500 g' has another unit"),
         ("t;x\n1;2,5\n2;3.5\n", "line 3, column 'x': '3.5' isn't a number with a decimal comma"),
-        ("t;x\n1;12\n2;1.234\n", r"line 3, column 'x': '1.234' could have .*\(1234\).*\(1.2340\)"),
+        ("t;x\n1;12\n2;1.234\n", "line 3, column 'x': '1.234' could have"),
+        ("t;x\n1;1,234\n2;2,345\n", "line 2, column 'x': '1,234' could have"),
         ('t,x\n1,"1,234"\n2,"2,345"\n', "line 2, column 'x': '1,234' could have"),
         ("t\tx\n1\t1.120\n2\t987\n", "line 2, column 'x': '1.120' could have"),
         ("t,x\n1,2\n2,1,234\n3,4\n", "line 3: this row has 3 cells, and the table has 2"),
@@ -204,9 +205,9 @@ def test_one_telling_number_settles_the_decimal_mark_for_the_file(read):
     assert read("x;y\n1.234;0,5\n2.345;1\n").column("x").numbers().tolist() == [1234, 2345]
     assert read("x;y\n1.2340;1\n2.345;1\n").column("x").numbers().tolist() == [1.234, 2.345]
     assert read("x;y\n1.234.567;1\n2.345;1\n").column("x").numbers().tolist() == [1234567, 2345]
-    assert read("x;y\n1,234;1\n2,345;1\n").column("x").numbers().tolist() == [1.234, 2.345]
-    dated = read("day;x\n01.02.2024;1,234\n02.02.2024;2,345\n")
-    assert dated.column("x").numbers().tolist() == [1.234, 2.345]
+    assert read("x;y\n1,234;1,5\n2,345;1\n").column("x").numbers().tolist() == [1.234, 2.345]
+    dated = read("day;x\n01.02.2024;1,234\n02.02.2024;2,345\n03.02.2024;0,345\n")
+    assert dated.column("x").numbers().tolist() == [1.234, 2.345, 0.345]
 
 
 def test_a_row_that_only_looks_like_the_header_is_kept(read):
