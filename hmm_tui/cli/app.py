@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from hmm_tui.cli.inputs import expand_wildcards
 from hmm_tui.cli.options import ModelOption
 from hmm_tui.cli.program import MODULE_OF_COMMAND
 from hmm_tui.cli.start import start_app
@@ -31,7 +32,7 @@ def command(
       hmm-tui essay.txt
       hmm-tui -m dna genome.fa
     """
-    raise typer.Exit(start_app(model, _the_file(files) if files else None))
+    raise typer.Exit(start_app(model, _the_file(expand_wildcards(files)) if files else None))
 
 
 def _the_file(arguments: list[str]) -> Path:

@@ -6,13 +6,14 @@ from pathlib import Path
 
 from hmm_tui.cli import output
 from hmm_tui.formats.atomic import atomic_write
+from hmm_tui.formats.folders import expand_home
 from hmm_tui.support.errors import InputError
 from hmm_tui.views.printable import printable
 
 
 def file_in(target: Path | None) -> Path | None:
     """`-o -` stands for standard output."""
-    return None if target == Path("-") else target
+    return None if target is None or target == Path("-") else expand_home(target)
 
 
 def require_apart(target: Path | None, *inputs: Path | None) -> None:

@@ -1,17 +1,19 @@
 """INPUT on the command line: a file, standard input, or the text itself."""
 
+import glob
 import os
 import re
 import sys
 from pathlib import Path
 
 from hmm_tui.cli.output import note
+from hmm_tui.formats.folders import expand_home
 from hmm_tui.formats.text_source import TextSource
 from hmm_tui.jobs.inputs import Input
 from hmm_tui.support.errors import InputError
 
 _DATA_FILE = re.compile(
-    r"[\w)]\.(txt|csv|tsv|conllu?|jsonl?|fa|fasta|fna|faa|sto|dat|md|pos|xlsx?|ods|parquet|gz"
+    r"[\w)*?]\.(txt|csv|tsv|conllu?|jsonl?|fa|fasta|fna|faa|sto|dat|md|pos|xlsx?|ods|parquet|gz"
     r"|wav|flac|ogg|mp3)$",
     re.IGNORECASE,
 )
@@ -37,12 +39,26 @@ def find_input(arguments: list[str] | None) -> Input:
 def find_file(name: str) -> Input:
     """For an argument that can't be the text itself."""
     if name != "-":
-        return Input.of_path(name)
+        first, *others = expand_wildcards([name])
+        if others:
+            raise InputError(f"{name} matches {len(others) + 1} files. Give one file at a time.")
+        return Input.of_path(first)
     if sys.stdin is None:
         raise InputError("Standard input is closed. Give a file, or the text itself.")
     if sys.stdin.isatty():
         note(f"Reading what you type; end with Ctrl+{'Z, Enter' if os.name == 'nt' else 'D'}.")
     return Input.of_stream(sys.stdin.buffer)
+
+
+def expand_wildcards(names: list[str]) -> list[str]:
+    """Windows' shells leave this to the program. Only file names come here, and never text."""
+    expanded = []
+    for name in names:
+        pattern = str(expand_home(name)) if name.startswith("~") else name
+        is_literal = name == "-" or os.path.lexists(pattern)
+        matches = [] if is_literal else sorted(glob.glob(pattern, recursive=True))  # noqa: PTH207
+        expanded += matches or [pattern]
+    return expanded
 
 
 def _is_file_name(text: str) -> bool:

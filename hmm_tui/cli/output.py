@@ -6,6 +6,7 @@ Rich is imported only where something is drawn, which a pipe's reader shouldn't 
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -53,6 +54,22 @@ def write_json(objects: Iterable[Any]) -> None:
 
 def note(text: str) -> None:
     print("\n".join(map(printable, text.split("\n"))), file=sys.stderr)
+
+
+@contextmanager
+def announce_compilation() -> Iterator[None]:
+    """Explains to a person, once, the pause while numba compiles kernels that aren't cached."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    from hmm_tui.compute.jit import on_compilation
+
+    @cache
+    def announce() -> None:
+        note("Compiling for this machine. It takes some seconds, and is kept for next time.")
+
+    with on_compilation(announce):
+        yield
 
 
 @contextmanager

@@ -8,6 +8,8 @@ from collections.abc import Mapping, Sequence
 from hmm_tui.formats.atomic import AlreadyExistsError
 from hmm_tui.support.errors import AmbiguousInputError, InputError
 
+_join_arguments = subprocess.list2cmdline if os.name == "nt" else shlex.join
+
 
 def describe_error(error: InputError, arguments: Sequence[str]) -> str:
     if isinstance(error, AlreadyExistsError):
@@ -26,8 +28,7 @@ def describe_error(error: InputError, arguments: Sequence[str]) -> str:
 
 def quote_arguments(arguments: Sequence[str]) -> str:
     """As they would be typed in a shell."""
-    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return join(arguments)
+    return _join_arguments(arguments)
 
 
 def _set_options(arguments: Sequence[str], options: Mapping[str, str | None]) -> list[str]:

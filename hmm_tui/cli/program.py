@@ -1,6 +1,7 @@
 """The commands. A command's module, which defines `command`, is imported only to run it."""
 
 import re
+from contextlib import nullcontext
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -8,6 +9,7 @@ import typer
 from typer.core import TyperGroup
 
 from hmm_tui import __version__
+from hmm_tui.cli.output import announce_compilation
 
 MODULE_OF_COMMAND = {
     "app": "app",
@@ -77,10 +79,12 @@ def _root(
 
 
 def run(arguments: list[str]) -> None:
-    program(_rearranged(arguments), "hmm-tui")
+    arguments = _rearrange(arguments)
+    with nullcontext() if arguments[0] == "app" else announce_compilation():
+        program(arguments, "hmm-tui")
 
 
-def _rearranged(arguments: list[str]) -> list[str]:
+def _rearrange(arguments: list[str]) -> list[str]:
     """Puts a command first, `app` if none is named, and keeps text from being read as options."""
     if arguments[:1] in (["-m"], ["--model"]) and set(arguments[2:3]) & set(MODULE_OF_COMMAND):
         arguments = [arguments[2], *arguments[:2], *arguments[3:]]

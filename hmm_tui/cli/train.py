@@ -6,7 +6,7 @@ import typer
 
 from hmm_tui.cli import output
 from hmm_tui.cli.destination import require_apart
-from hmm_tui.cli.inputs import find_file
+from hmm_tui.cli.inputs import expand_wildcards, find_file
 from hmm_tui.cli.options import (
     DatesOption,
     DecimalOption,
@@ -22,6 +22,7 @@ from hmm_tui.cli.options import (
 )
 from hmm_tui.cli.printing import print_results
 from hmm_tui.cli.problems import quote_arguments
+from hmm_tui.formats.folders import expand_home
 from hmm_tui.hmm.emissions.families import FAMILIES
 from hmm_tui.jobs import store
 from hmm_tui.jobs.kinds import kind_of
@@ -128,9 +129,9 @@ def command(
     """
     options = pick_job_options(locals(), "description", "credit", "licence")
     store.require_savable(target, overwrite=force)
-    inputs = [find_file(name).make_rereadable() for name in given]
+    inputs = [find_file(name).make_rereadable() for name in expand_wildcards(given)]
     if store.is_path(target):
-        require_apart(store.path_of(target), *(each.path for each in inputs))
+        require_apart(expand_home(target), *(each.path for each in inputs))
     if from_:
         options["from_"] = store.load(from_)
         model_kind = kind_of(options["from_"])

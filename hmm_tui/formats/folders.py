@@ -15,10 +15,15 @@ def sample_path(name: str) -> Path:
     return SAMPLES / name
 
 
+def expand_home(path: str | os.PathLike[str]) -> Path:
+    """Windows' shells leave `~` to the program, as every shell does inside quotes."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own raises for ~nobody)
+
+
 def user_folder() -> Path:
     """Holds saved models, settings and unsaved corrections. It may not exist yet."""
     if chosen := os.environ.get("HMM_TUI_HOME"):
-        return Path(chosen)
+        return expand_home(chosen)
     import platformdirs
 
     return platformdirs.user_data_path("hmm-tui", appauthor=False)

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 Model: TypeAlias = "TextModel | SeriesModel | ClassModel"
 
-FORMAT = 1
+FIRST_FORMAT, LATEST_FORMAT = 1, 2
 _HEAD_BYTES = 256
 ARCHIVE_SUFFIX, TOML_SUFFIX = SUFFIXES = (".hmm", ".toml")
 
@@ -32,7 +32,8 @@ def suffix_for(model: kinds.Model) -> str:
 
 
 def write_model(model: kinds.Model, path: Path, *, overwrite: bool = False) -> None:
-    entries = {"format": FORMAT, **model.to_record()}
+    """In format 1, which every release reads, unless the model's record asks for a later one."""
+    entries = {"format": FIRST_FORMAT, **model.to_record()}
     with atomic_write(path, overwrite=overwrite) as file:
         if suffix_for(model) == ARCHIVE_SUFFIX:
             write_archive(entries, file)
@@ -59,11 +60,11 @@ def read_model(path: Path) -> Model:
 
 def _model_of(record: Record) -> Model:
     version = record.value("format", int)
-    if version > FORMAT:
-        problem = f"is {version}, and this hmm-tui reads up to {FORMAT}. Upgrade hmm-tui"
+    if version > LATEST_FORMAT:
+        problem = f"is {version}, and this hmm-tui reads up to {LATEST_FORMAT}. Upgrade hmm-tui"
         raise record.refuse("format", problem)
-    if version != FORMAT:
-        raise record.refuse("format", f"must be {FORMAT}")
+    if version < FIRST_FORMAT:
+        raise record.refuse("format", f"must be {FIRST_FORMAT} or {LATEST_FORMAT}")
     kind = next(kind for kind in all_kinds() if not kind.record_key or kind.record_key in record)
     model: Model = kind.model_class.from_record(record)
     return model
@@ -77,7 +78,7 @@ def _read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(TextSource.of_path(path).read())
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"It is neither a tagger's file nor valid TOML: {error}.") from None
+        raise InputError(f"It is neither a model archive nor valid TOML: {error}.") from None
 
 
 def _as_toml(entries: dict[str, Any]) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hmm_tui.formats import atomic
-from hmm_tui.formats.folders import BUNDLED_MODELS, saved_models_folder
+from hmm_tui.formats.folders import BUNDLED_MODELS, expand_home, saved_models_folder
 from hmm_tui.jobs import kinds
 from hmm_tui.jobs.model_file import SUFFIXES, Model, read_model, suffix_for, write_model
 from hmm_tui.support.errors import InputError
@@ -57,7 +57,7 @@ def listings() -> list[Listing]:
 def locate(model: NameOrPath) -> Path:
     if not is_path(model) and (entry := _entry(str(model))):
         return entry.path
-    path = path_of(model)
+    path = expand_home(model)
     if path.is_file():
         return path
     if is_path(model):
@@ -74,7 +74,7 @@ def load(model: NameOrPath = DEFAULT_MODEL) -> Model:
 def require_savable(target: NameOrPath, *, overwrite: bool = False) -> None:
     """Lets training fail before it starts."""
     if is_path(target):
-        atomic.require_writable(path_of(target), overwrite=overwrite)
+        atomic.require_writable(expand_home(target), overwrite=overwrite)
         return
     if not _NAME.fullmatch(_composed(str(target))) or _WINDOWS_DEVICE.fullmatch(str(target)):
         raise InputError(
@@ -90,7 +90,7 @@ def save(model: kinds.Model, target: NameOrPath, *, overwrite: bool = False) -> 
     """Saves under a name, or to a path: a value with a folder, or that ends in .hmm or .toml."""
     require_savable(target, overwrite=overwrite)
     if is_path(target):
-        path, old = path_of(target), None
+        path, old = expand_home(target), None
     else:
         old = _entry(str(target))
         path = _saved_path(old.name if old else str(target), suffix_for(model))
@@ -133,10 +133,6 @@ def is_path(value: NameOrPath) -> bool:
     if not isinstance(value, str):
         return True
     return "/" in value or os.sep in value or value.lower().endswith(SUFFIXES)
-
-
-def path_of(value: NameOrPath) -> Path:
-    return Path(os.path.expanduser(value))  # noqa: PTH111 (Path's own raises for ~nobody)
 
 
 def _require_name(name: str) -> None:

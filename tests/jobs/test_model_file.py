@@ -94,7 +94,7 @@ def test_each_field_spoilt_in_turn_is_refused_by_name_or_harmless(name, monkeypa
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("format = 1", "format = 2", "'format' is 2.*Upgrade"),
+        ("format = 1", "format = 3", "'format' is 3.*Upgrade"),
         ("format = 1", "", "'format' is missing"),
         ("[0.8, 0.2]", "[0.8, 0.3]", "'start'"),
         ("[0.8, 0.2]", "[nan, 0.2]", "'start'"),

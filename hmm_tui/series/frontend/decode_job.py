@@ -134,10 +134,12 @@ def decode_classes(
 
 
 def _find_best_paths(model: SeriesModel, given: Input, count: int) -> Results:
+    from hmm_tui.lattice.k_best import require_room_for_paths
     from hmm_tui.views.best_paths import BestPaths
 
     recording = read_recording(given.open_text(), model)
     yield from map(Note, notes_on(recording, model))
+    require_room_for_paths(count, int(recording.lengths.max()), len(model.states))
     model.hmm.score(recording.frames, recording.lengths)  # Its error names an impossible sequence.
     lattice = model.hmm.lattice(recording.frames, recording.lengths)
     names = recording.sequence_names
