@@ -6,10 +6,15 @@ import numpy as np
 
 from hmm_tui.analysis.decoding import Decoding
 from hmm_tui.analysis.scored_input import Evidence
+from hmm_tui.lattice.base import BaseLattice
+from hmm_tui.lattice.trellis import best_of_each_label
+from hmm_tui.support.arrays import Floats, Ints
+
+_IMPOSSIBLE = -1e300  # for -inf, so that one impossible score ranks above two
 
 
 class Candidate(NamedTuple):
-    """Scores are logs. `leaving` is None at the end of an input."""
+    """Scores are logs. At the last position, `leaving` is the end score, if the model has them."""
 
     label: int
     state: int
@@ -20,25 +25,43 @@ class Candidate(NamedTuple):
 
 
 def candidates(decoding: Decoding, position: int) -> list[Candidate]:
-    """The decoded label, then the others by their chance."""
+    """The decoded label, then the others by their posterior.
+
+    A label with several states is shown by the one that fits best between the neighbours.
+    """
     lattice, path = decoding.scored.lattice, decoding.trellis.path
-    labels = np.arange(lattice.labels)
-    states = path[position] - decoding.labels[position] + labels
-    emissions = lattice.emissions_at(position)
-    if position == 0:
-        entering = lattice.start[states]
-    else:
-        entering = lattice.transitions.at(position)[path[position - 1]]
-        if lattice.pair_emissions:
-            emissions = emissions + lattice.pair_emissions.at(position)[path[position - 1]]
-    if position + 1 < len(decoding):
-        leaving = lattice.transitions.at(position + 1)[states, decoding.labels[position + 1]]
-    else:
-        leaving = np.full(len(labels), None)
-    posteriors = decoding.unpinned_at(position).posteriors[position]
-    columns = (labels, states, emissions, entering, leaving, posteriors)
-    found = [Candidate(*row) for row in zip(*(column.tolist() for column in columns), strict=True)]
+    states = lattice.alternatives(int(path[position]))
+    scores = _score_between_neighbours(lattice, path, position, states)
+    fit = np.full(lattice.states, -np.inf)
+    fit[states] = np.maximum(scores, _IMPOSSIBLE).sum(axis=0)
+    fit[path[position]] = np.inf
+    states_shown = best_of_each_label(lattice, fit)
+    emissions, entering, leaving = scores[:, states.searchsorted(states_shown)].tolist()
+    if position + 1 == len(path) and lattice.end is None:
+        leaving = [None] * lattice.labels
+    posteriors = decoding.unpinned_at(position).posteriors[position].tolist()
+    rows = zip(states_shown.tolist(), emissions, entering, leaving, posteriors, strict=True)
+    found = [Candidate(label, *row) for label, row in enumerate(rows)]
     return sorted(found, key=lambda each: (each.label != decoding.labels[position], -each.chance))
+
+
+def _score_between_neighbours(
+    lattice: BaseLattice, path: Ints, position: int, states: Ints
+) -> Floats:
+    """(3, len(states)): each one's emission, its transition in, and its transition out."""
+    steps = np.full_like(states, position)
+    if position == 0:
+        entering = lattice.start_scores()[states]
+        emissions = lattice.emissions_at(0)[lattice.emission_of[states]]
+    else:
+        entering, emissions = lattice.score_moves(steps, path[steps - 1], states)
+    if position + 1 == len(path):
+        leaving = lattice.end_scores()[states]
+    else:
+        following = int(path[position + 1])
+        targets = np.array([lattice.successor(state, following) for state in states.tolist()])
+        leaving, _ = lattice.score_moves(steps + 1, states, targets)
+    return np.array([emissions, entering, leaving])
 
 
 def evidence_for(decoding: Decoding, position: int, candidate: Candidate) -> list[Evidence]:
@@ -49,7 +72,9 @@ def evidence_for(decoding: Decoding, position: int, candidate: Candidate) -> lis
         scored.emission_evidence(position, candidate.state, previous),
         scored.transition_evidence(position, previous, candidate.state),
     ]
-    if candidate.leaving is not None:
-        following = lattice.successor(candidate.state, int(decoding.labels[position + 1]))
+    if position + 1 < len(path):
+        following = lattice.successor(candidate.state, int(path[position + 1]))
         found.append(scored.transition_evidence(position + 1, candidate.state, following))
+    elif candidate.leaving is not None:
+        found.append(scored.end_evidence(candidate.state, candidate.leaving))
     return found

@@ -7,7 +7,7 @@ import numpy as np
 
 from hmm_tui.analysis.scored_input import DOUBTFUL_BELOW, ScoredInput
 from hmm_tui.hmm.sequences import require_whole
-from hmm_tui.lattice.inference import by_label
+from hmm_tui.lattice.base import SILENT
 from hmm_tui.lattice.trellis import Trellis
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.labels import index_named
@@ -23,7 +23,7 @@ class Decoding:
             require_whole("pinned position", position, 0, len(scored) - 1)
             require_whole("pinned label", label, 0, len(scored.labels) - 1)
         self.trellis = Trellis(scored.lattice.pinned(self.pins))
-        self.labels: Ints = self.trellis.path % scored.lattice.labels
+        self.labels: Ints = scored.lattice.label_of[self.trellis.path]
         self.log_probability = self.trellis.log_probability
 
     def __len__(self) -> int:
@@ -35,7 +35,7 @@ class Decoding:
     @cached_property
     def posteriors(self) -> Floats:
         """(steps, labels): the posterior of each label, given the whole input and the pins."""
-        return by_label(self.scored.lattice, self.trellis.posterior)
+        return self.scored.lattice.sum_by_label(self.trellis.posterior)
 
     @cached_property
     def confidence(self) -> Floats:
@@ -45,8 +45,12 @@ class Decoding:
     def one_by_one(self) -> Ints:
         """What a classifier says that sees each emission alone, with no transitions."""
         lattice = self.scored.lattice
-        best: Ints = lattice.emissions.argmax(axis=1)
-        return best if lattice.emission_row is None else best[lattice.emission_row]
+        columns, states = np.unique(lattice.emission_of, return_index=True)
+        columns, states = columns[columns != SILENT], states[columns != SILENT]
+        uses_all = len(columns) == lattice.emissions.shape[1]
+        best = (lattice.emissions if uses_all else lattice.emissions[:, columns]).argmax(axis=1)
+        labels: Ints = lattice.label_of[states][best[lattice.emission_rows(np.arange(len(self)))]]
+        return labels
 
     def is_doubtful(self, position: int) -> bool:
         return bool(self.confidence[position] < DOUBTFUL_BELOW)

@@ -1,15 +1,16 @@
 """A trellis as a table of labels by positions, with the arithmetic that fills each cell.
 
-Where states are pairs of tags, a label's cell shows the strongest pair that ends in it.
+Where a label has several states, such as pairs of tags, its cell shows the strongest of them.
 """
 
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from hmm_tui.analysis.decoding import Decoding
+from hmm_tui.lattice.base import SILENT
 from hmm_tui.support.arrays import Floats, Ints, log_of
 
 _LABELS_LEFT_IN_ORDER = 8
@@ -22,22 +23,52 @@ class Values(StrEnum):
     POSTERIOR = "posterior"
 
 
+class Factor(Enum):
+    START = auto()
+    TRANSITION = auto()
+    EMISSION = auto()
+    END = auto()
+    LAST_CELL = auto()
+    NEXT_CELL = auto()
+    FORWARD = auto()
+    BACKWARD = auto()
+    INVERSE_LIKELIHOOD = auto()
+
+
+class Role(Enum):
+    """What a way's state is to the cell."""
+
+    FIRST = auto()  # the cell's own, at the first position
+    LAST = auto()  # the cell's own, at the last position
+    FROM = auto()
+    TO = auto()
+    THROUGH = auto()
+    END_IN = auto()
+
+
 class Way(NamedTuple):
     """One candidate for a cell: the product of its factors. All are logs."""
 
-    name: str
-    label: int | None  # of the neighbouring cell that it comes from
+    role: Role
+    state: int
+    label: int  # of that state
     factors: tuple[float, ...]
     score: float
+    name: str
 
 
 class Arithmetic(NamedTuple):
     """A cell is the largest of its ways, or else their sum. The ways are in falling order."""
 
-    factor_names: tuple[str, ...]
+    factors: tuple[Factor, ...]
     ways: list[Way]
     takes_largest: bool
     value: float
+
+    @property
+    def factor_names(self) -> tuple[str, ...]:
+        names = [factor.name.lower().replace("_", " ") for factor in self.factors]
+        return tuple(name.replace("inverse likelihood", "1 / P(input)") for name in names)
 
 
 class TrellisTable:
@@ -45,6 +76,7 @@ class TrellisTable:
         self.decoding, self.values = decoding, values
         self.labels = decoding.scored.labels
         self._trellis, self._lattice = decoding.trellis, decoding.trellis.lattice
+        self._summed = values is not Values.VITERBI
 
     @cached_property
     def cells(self) -> Floats:
@@ -63,7 +95,7 @@ class TrellisTable:
 
     @property
     def has_pairs(self) -> bool:
-        return self._lattice.states > len(self.labels)
+        return self._lattice.states_are_pairs
 
     def back_pointer(self, position: int, label: int) -> int | None:
         """The label before, on the best path to the cell. Only Viterbi's cells have one."""
@@ -76,36 +108,42 @@ class TrellisTable:
         if label == self.decoding.labels[position]:  # In a tie, the decoder's own choice.
             return int(self.decoding.labels[position - 1])
         sources, factors = self._ways_in(position, int(self._states[position, label]))
-        return int(sources[factors.sum(axis=0).argmax()]) % len(self.labels)
+        return int(self._lattice.label_of[sources[factors.sum(axis=0).argmax()]])
 
     def arithmetic(self, position: int, label: int) -> Arithmetic:
-        state = int(self._states[position, label])
-        emission = "density" if self.decoding.scored.emits_densities else "emission"
-        names: tuple[str, ...]
+        lattice, state = self._lattice, int(self._states[position, label])
+        own = np.array([state])
+        factors: tuple[Factor, ...]
         if self.values is Values.POSTERIOR:
-            names, ways = ("forward", "backward", "1 / P(input)"), self._posterior(position, label)
+            factors = Factor.FORWARD, Factor.BACKWARD, Factor.INVERSE_LIKELIHOOD
+            ways = self._list_ways(Role.THROUGH, *self._ways_through(position, label))
         elif self.values is Values.BACKWARD and position + 1 == len(self.decoding):
-            names, ways = ("end",), [Way("nothing follows", None, (0.0,), 0.0)]
+            factors = (Factor.END,)
+            ways = self._list_ways(Role.LAST, own, lattice.end_scores(summed=True)[None, own])
         elif self.values is Values.BACKWARD:
-            names = ("transition", emission, "next cell")
-            ways = self._ways("to", *self._ways_on(position, state))
+            factors = Factor.TRANSITION, Factor.EMISSION, Factor.NEXT_CELL
+            ways = self._list_ways(Role.TO, *self._ways_on(position, state))
         elif position == 0:
-            factors = float(self._lattice.start[state]), float(self._lattice.emissions_at(0)[label])
-            names, ways = ("start", emission), [Way("first", None, factors, sum(factors))]
+            factors = Factor.START, Factor.EMISSION
+            start = lattice.start_scores(summed=self._summed)[own]
+            emission = lattice.emissions_at(0)[lattice.emission_of[own]]
+            ways = self._list_ways(Role.FIRST, own, np.array([start, emission]))
         else:
-            names = ("last cell", "transition", emission)
-            ways = self._ways("from", *self._ways_in(position, state))
+            factors = Factor.LAST_CELL, Factor.TRANSITION, Factor.EMISSION
+            ways = self._list_ways(Role.FROM, *self._ways_in(position, state))
             winner = self.back_pointer(position, label)
             ways.sort(key=lambda way: way.label != winner)
-        is_viterbi = self.values is Values.VITERBI
-        return Arithmetic(names, ways, is_viterbi, float(self.cells[position, label]))
+        return Arithmetic(factors, ways, not self._summed, float(self.cells[position, label]))
 
     def ending(self) -> Arithmetic:
         """How Viterbi picks the last cell of the best path, and forward sums the likelihood."""
-        ways = self._ways("end in", np.arange(self._lattice.states), self._table[-1:])
-        is_viterbi = self.values is Values.VITERBI
-        value = self._trellis.log_probability if is_viterbi else self._trellis.log_likelihood
-        return Arithmetic(("last cell",), ways, is_viterbi, value)
+        columns = {Factor.LAST_CELL: self._table[-1]}
+        if self._lattice.end is not None:
+            columns[Factor.END] = self._lattice.end_scores(summed=self._summed)
+        states = np.flatnonzero(self._lattice.label_of != SILENT)
+        ways = self._list_ways(Role.END_IN, states, np.array([*columns.values()])[:, states])
+        value = self._trellis.log_likelihood if self._summed else self._trellis.log_probability
+        return Arithmetic(tuple(columns), ways, not self._summed, value)
 
     @cached_property
     def _table(self) -> Floats:
@@ -116,59 +154,57 @@ class TrellisTable:
     @cached_property
     def _states(self) -> Ints:
         """(steps, labels): the state that each cell stands for."""
-        size, steps = len(self.labels), len(self.decoding)
         strength = self._table
-        if self.has_pairs and self.values is Values.BACKWARD:
+        if self._lattice.states > len(self.labels) and self.values is Values.BACKWARD:
             strength = strength + self._trellis.forward
-        states: Ints = strength.reshape(steps, -1, size).argmax(axis=1) * size + np.arange(size)
-        # The best path's own pair, so that its back-pointers can be followed.
-        states[np.arange(steps), self.decoding.labels] = self._trellis.path
+        states = np.empty((len(self.decoding), len(self.labels)), dtype=np.int64)
+        for label in range(len(self.labels)):
+            own = np.flatnonzero(self._lattice.label_of == label)
+            states[:, label] = own[strength[:, own].argmax(axis=1)]
+        # The best path's own state, so that its back-pointers can be followed.
+        states[np.arange(len(states)), self.decoding.labels] = self._trellis.path
         return states
 
-    def _edges(self, position: int, sources: Ints, labels: Ints) -> tuple[Floats, Floats]:
-        lattice, steps = self._lattice, np.full(len(sources), position)
-        emissions = lattice.emissions_at(position)[labels]
-        if lattice.pair_emissions:
-            emissions = emissions + lattice.pair_emissions.along(steps, sources, labels)
-        return lattice.transitions.along(steps, sources, labels), emissions
+    # Each of the next three gives the ways' states, and their (factors, ways) scores.
 
     def _ways_in(self, position: int, state: int) -> tuple[Ints, Floats]:
-        block, label = divmod(state, len(self.labels))
-        wiring = self._lattice.next_block
-        sources = np.arange(len(self.labels)) if wiring is None else np.flatnonzero(wiring == block)
-        edges = self._edges(position, sources, np.full(len(sources), label))
-        return sources, np.array([self._table[position - 1, sources], *edges])
+        sources, *scores = self._lattice.moves_into(position, state, summed=self._summed)
+        return sources, np.array([self._table[position - 1, sources], *scores])
 
     def _ways_on(self, position: int, state: int) -> tuple[Ints, Floats]:
-        labels = np.arange(len(self.labels))
-        targets = self._lattice.successor(state, 0) + labels
-        edges = self._edges(position + 1, np.full(len(labels), state), labels)
-        return targets, np.array([*edges, self._table[position + 1, targets]])
+        targets, *scores = self._lattice.moves_from(position, state, summed=self._summed)
+        return targets, np.array([*scores, self._table[position + 1, targets]])
 
-    def _posterior(self, position: int, label: int) -> list[Way]:
-        trellis, states = self._trellis, np.arange(label, self._lattice.states, len(self.labels))
-        whole = np.full(len(states), -trellis.log_likelihood)
-        factors = [trellis.forward[position, states], trellis.backward[position, states], whole]
-        return self._ways("through", states, np.array(factors))
+    def _ways_through(self, position: int, label: int) -> tuple[Ints, Floats]:
+        trellis, states = self._trellis, np.flatnonzero(self._lattice.label_of == label)
+        inverse = np.full(len(states), -trellis.log_likelihood)
+        alpha, beta = trellis.forward[position, states], trellis.backward[position, states]
+        return states, np.array([alpha, beta, inverse])
 
-    def _ways(self, verb: str, states: Ints, factors: Floats) -> list[Way]:
-        scores = factors.sum(axis=0)
-        order = np.argsort(-scores, kind="stable").tolist()
-        if self.has_pairs:
-            order = [index for index in order if scores[index] > -np.inf]
+    def _list_ways(self, role: Role, states: Ints, factors: Floats) -> list[Way]:
+        scores, labels = factors.sum(axis=0), self._lattice.label_of[states]
+        order = np.argsort(-scores, kind="stable")
+        if self._lattice.states > len(self.labels) and role not in (Role.FIRST, Role.LAST):
+            order = order[scores[order] > -np.inf]
         return [
             Way(
-                f"{verb} {self._name(int(states[index]))}",
-                int(states[index]) % len(self.labels),
-                tuple(factors[:, index].tolist()),
-                float(scores[index]),
+                role,
+                int(states[at]),
+                int(labels[at]),
+                tuple(factors[:, at].tolist()),
+                float(scores[at]),
+                self._name(role, int(states[at])),
             )
-            for index in order
+            for at in order
         ]
 
-    def _name(self, state: int) -> str:
-        block, label = divmod(state, len(self.labels))
-        if self._lattice.next_block is None:
-            return self.labels[label]
-        before = np.flatnonzero(self._lattice.next_block == block) % len(self.labels)
-        return f"{self.labels[before[0]] if len(before) else 'start'} {self.labels[label]}"
+    def _name(self, role: Role, state: int) -> str:
+        if role in (Role.FIRST, Role.LAST):
+            return "first" if role is Role.FIRST else "nothing follows"
+        name, before = (
+            self.labels[self._lattice.label_of[state]],
+            self._lattice.previous_label(state),
+        )
+        if self.has_pairs:
+            name = f"{'start' if before is None else self.labels[before]} {name}"
+        return f"{role.name.lower().replace('_', ' ')} {name}"

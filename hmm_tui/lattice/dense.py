@@ -1,13 +1,10 @@
-"""The lattice: all that the algorithms know about a model and its input.
-
-A path scores  start + Σ (transition + pair emission + emission),  all in natural logs.
+"""The dense lattice: every state has an edge to every label.
 
 States come in blocks of one state for each label, so state s has label s % labels, and every edge
 out of s leads into the block `next_block[s]`. A first-order model has one block. With pairs of
 tags as states there is a block for each previous tag, and a step costs tags³.
 """
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -15,6 +12,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from hmm_tui.compute.simd import with_slack
+from hmm_tui.lattice.base import BaseLattice, Moves, Pins
 from hmm_tui.support.arrays import Floats, Ints, RowIndices
 
 
@@ -65,79 +63,79 @@ class Edges(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Lattice:
-    """Any number of sequences, end to end; empty ones are allowed.
+class Lattice(BaseLattice):
+    """`emissions` has a column for each label. Transition + pair emission is at most +50."""
 
-    Arrays are C-contiguous float64 or int64, and the kernels trust every index in them: whoever
-    builds a lattice checks what came from a user. Scores may be -inf, but not NaN or +inf, and an
-    edge (transition plus pair emission) scores at most +50.
-    """
-
-    offsets: Ints  # (sequences + 1,)
-    start: Floats  # (states,)
     transitions: Edges
-    emissions: Floats  # (rows, labels)
-    emission_row: Ints | None = None  # (steps,); by default a row a step
     pair_emissions: Edges | None = None  # the part of an emission that depends on the state before
     next_block: Ints | None = None  # (states,); by default there is one block
-
-    @property
-    def states(self) -> int:
-        return len(self.start)
 
     @property
     def labels(self) -> int:
         return int(self.emissions.shape[1])
 
-    @property
-    def steps(self) -> int:
-        return int(self.offsets[-1])
+    @cached_property
+    def label_of(self) -> Ints:
+        return np.arange(self.states) % self.labels
 
     @property
-    def sequences(self) -> int:
-        return len(self.offsets) - 1
+    def emission_of(self) -> Ints:
+        return self.label_of
 
-    def emissions_at(self, step: int) -> Floats:
-        """(labels,), without the pair emissions."""
-        row: Floats = self.emissions[step if self.emission_row is None else self.emission_row[step]]
-        return row
+    @property
+    def emissions_use_previous_state(self) -> bool:
+        return self.pair_emissions is not None
 
-    def successor(self, state: int, label: int) -> int:
-        return label + (0 if self.next_block is None else int(self.next_block[state]) * self.labels)
+    @property
+    def states_are_pairs(self) -> bool:
+        return self.states > self.labels
 
-    def scores_along(self, path: Ints, steps: Ints) -> tuple[Floats, Floats]:
-        """At some steps of a path through one sequence: the way in, and the whole emission."""
-        labels = path[steps] % self.labels
-        rows = steps if self.emission_row is None else self.emission_row[steps]
-        entering, emitting = self.start[path[steps]], self.emissions[rows, labels]
-        later = steps > 0
-        edges = steps[later], path[steps[later] - 1], labels[later]
-        entering[later] = self.transitions.along(*edges)
+    def previous_label(self, state: int) -> int | None:
+        sources = np.flatnonzero(self._next_blocks == state // self.labels)
+        return int(sources[0]) % self.labels if self.states_are_pairs and len(sources) else None
+
+    def sum_by_label(self, table: Floats) -> Floats:
+        if self.states == self.labels:
+            return table
+        sums: Floats = table.reshape(-1, self.states // self.labels, self.labels).sum(axis=1)
+        return sums
+
+    def moves_into(self, step: int, state: int, *, summed: bool = False) -> Moves:
+        sources = np.flatnonzero(self._next_blocks == state // self.labels)
+        steps, targets = np.full_like(sources, step), np.full_like(sources, state)
+        return Moves(sources, *self.score_moves(steps, sources, targets))
+
+    def moves_from(self, step: int, state: int, *, summed: bool = False) -> Moves:
+        targets = self.successor(state, 0) + np.arange(self.labels)
+        steps, sources = np.full_like(targets, step + 1), np.full_like(targets, state)
+        return Moves(targets, *self.score_moves(steps, sources, targets))
+
+    def score_moves(self, steps: Ints, sources: Ints, targets: Ints) -> tuple[Floats, Floats]:
+        blocks, labels = np.divmod(targets, self.labels)
+        transitions = self.transitions.along(steps, sources, labels)
+        transitions[self._next_blocks[sources] != blocks] = -np.inf
+        emissions = self.emissions[self.emission_rows(steps), labels]
         if self.pair_emissions:
-            emitting[later] += self.pair_emissions.along(*edges)
-        return entering, emitting
+            emissions += self.pair_emissions.along(steps, sources, labels)
+        return transitions, emissions
+
+    def alternatives(self, state: int) -> Ints:
+        return state - state % self.labels + np.arange(self.labels)
+
+    def successor(self, state: int, following: int) -> int:
+        return int(self._next_blocks[state]) * self.labels + following % self.labels
 
     def sequence(self, index: int) -> Self:
-        """One of the sequences, as a lattice of its own."""
         first, stop = self.offsets[index : index + 2]
-        shared_rows = self.emission_row is not None
         return replace(
-            self,
-            offsets=np.array([0, stop - first]),
+            super().sequence(index),
             transitions=self.transitions.between(first, stop),
-            emissions=self.emissions if shared_rows else self.emissions[first:stop],
-            emission_row=None if self.emission_row is None else self.emission_row[first:stop],
             pair_emissions=self.pair_emissions and self.pair_emissions.between(first, stop),
         )
 
-    def pinned(self, allowed: Mapping[int, int | Sequence[int]]) -> Self:
-        """The same lattice, with only the given label, or labels, open at each given step."""
-        if not allowed:
-            return self
-        rows = np.full((len(allowed), self.labels), -np.inf)
-        row_of = np.arange(self.steps) if self.emission_row is None else self.emission_row.copy()
-        for index, (step, labels) in enumerate(allowed.items()):
-            open_labels = np.asarray(labels, dtype=np.int64)
-            rows[index, open_labels] = self.emissions_at(step)[open_labels]
-            row_of[step] = len(self.emissions) + index
-        return replace(self, emissions=np.vstack([self.emissions, rows]), emission_row=row_of)
+    def pinned(self, allowed: Pins) -> Self:
+        return self._close_columns(allowed, np.arange(self.labels)) if allowed else self
+
+    @property
+    def _next_blocks(self) -> Ints:
+        return np.zeros(self.states, np.int64) if self.next_block is None else self.next_block

@@ -1,135 +1,119 @@
-"""Viterbi, forward and forward-backward, over every sequence of a lattice in one call."""
+"""Viterbi, forward and forward-backward, over every sequence of a lattice in one call.
 
-import threading
+A sequence that no path can emit raises ImpossibleInputError.
+"""
+
 from typing import NamedTuple
 
 import numpy as np
 
-from hmm_tui.compute.simd import WIDTH, padded, with_slack
+from hmm_tui.lattice.base import BaseLattice
 from hmm_tui.lattice.dense import Lattice
-from hmm_tui.lattice.kernels.forward import Tables, Weights, forward, weigh_emissions
-from hmm_tui.lattice.kernels.packed import NEVER, pack_for_speed, weights_of, work_of
-from hmm_tui.lattice.kernels.smoothing import Scratch, smooth
-from hmm_tui.lattice.kernels.viterbi import best_paths
+from hmm_tui.lattice.dense_recursions import DenseRecursions
+from hmm_tui.lattice.outliers import centre_outliers
+from hmm_tui.lattice.recursions import Counts as Counts
+from hmm_tui.lattice.recursions import Paths as Paths
+from hmm_tui.lattice.recursions import Recursions, new_table
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.errors import ImpossibleInputError
-from hmm_tui.support.limits import require_memory
-
-_KEPT_CELLS = 2**20
-_thread = threading.local()
-
-
-class Paths(NamedTuple):
-    states: Ints  # (steps,)
-    log_probabilities: Floats  # (sequences,)
 
 
 class Posteriors(NamedTuple):
     states: Floats  # (steps, states)
     log_likelihoods: Floats  # (sequences,)
-    edge_counts: Floats  # (states, labels): expected uses of each edge; empty unless asked for
+    edge_counts: Floats
 
 
-class Forward(NamedTuple):
-    """The forward pass in the kernel's own terms; see `hmm_tui.lattice.kernels.forward`."""
+class Expectations(NamedTuple):
+    """The E-step of Baum-Welch."""
 
-    tables: Tables
-    weights: Weights
-    log_likelihoods: Floats
-
-
-def viterbi(lattice: Lattice) -> Paths:
-    longest = lattice.steps if lattice.sequences < 2 else int(np.diff(lattice.offsets).max())
-    return _possible_paths(lattice, _borrowed_table(longest, lattice.states))
+    posteriors: Floats  # (steps, states)
+    log_likelihoods: Floats  # (sequences,)
+    counts: Counts
 
 
-def viterbi_with_table(lattice: Lattice) -> tuple[Paths, Floats]:
-    """For a lattice of one sequence. Also gives the best score of a path up to each state."""
-    best = _table(lattice.steps, lattice.states)
-    return _possible_paths(lattice, best), best
+def viterbi(lattice: BaseLattice) -> Paths:
+    _, paths, shifts = centre_outliers(lattice, possible_paths)
+    if shifts is None:
+        return paths
+    return Paths(paths.states, paths.log_probabilities + _sum_by_sequence(lattice, shifts))
 
 
-def log_likelihoods(lattice: Lattice, *, allow_impossible: bool = False) -> Floats:
+def log_likelihoods(lattice: BaseLattice, *, allow_impossible: bool = False) -> Floats:
     """(sequences,). An impossible sequence is an error, or else -inf."""
-    scores = run_forward(lattice, keep=False).log_likelihoods
-    if not allow_impossible:
-        _require_possible(lattice, scores)
-    return scores
+    scores = recursions_for(lattice).forward(keep=False)
+    return scores if allow_impossible else _require_possible(lattice, scores)
 
 
-def posteriors(lattice: Lattice, *, count_edges: bool = False) -> Posteriors:
-    tables, weights, scores = run_forward(lattice, keep=True)
-    _require_possible(lattice, scores)
-    states, labels = lattice.states, lattice.labels
-    counts = padded(states if count_edges else 0, labels)
-    scratch = Scratch(np.empty(states), padded(states // labels, labels))
-    smooth.sized(work_of(lattice))(pack_for_speed(lattice), weights, tables, scratch, counts)
-    return Posteriors(tables.arriving, scores, counts[:, :labels].copy())
+def posteriors(lattice: BaseLattice, *, count_edges: bool = False) -> Posteriors:
+    if count_edges:
+        table, scores, counts = expectations(lattice)
+        return Posteriors(table, scores, counts.edges)
+    recursions = recursions_for(lattice)
+    scores = _require_possible(lattice, recursions.forward(keep=True))
+    return Posteriors(recursions.smooth(), scores, np.empty(0))
 
 
-def by_label(lattice: Lattice, state_probabilities: Floats) -> Floats:
-    """(steps, states) to (steps, labels)."""
-    if lattice.states == lattice.labels:
-        return state_probabilities
-    blocks = lattice.states // lattice.labels
-    summed: Floats = state_probabilities.reshape(-1, blocks, lattice.labels).sum(axis=1)
-    return summed
+def expectations(lattice: BaseLattice) -> Expectations:
+    recursions = recursions_for(lattice)
+    scores = _require_possible(lattice, recursions.forward(keep=True))
+    table, counts = recursions.smooth_and_count()
+    return Expectations(table, scores, counts)
 
 
-def confidence(lattice: Lattice, labels: Ints) -> Floats:
+def by_label(lattice: BaseLattice, state_probabilities: Floats) -> Floats:
+    return lattice.sum_by_label(state_probabilities)
+
+
+def confidence(lattice: BaseLattice, labels: Ints) -> Floats:
     """(steps,): the posterior probability of the given label at each step."""
-    chances = by_label(lattice, posteriors(lattice).states)
-    return np.minimum(chances[np.arange(len(labels)), labels], 1.0)
+    table = lattice.sum_by_label(posteriors(lattice).states)
+    return np.minimum(table[np.arange(len(labels)), labels], 1.0)
 
 
-def run_forward(lattice: Lattice, *, keep: bool) -> Forward:
-    states, rows = lattice.states, len(lattice.emissions)
-    weights = Weights(*weights_of(lattice), _table(rows, lattice.labels), np.empty(rows))
-    flat = weights.emissions.reshape(1, -1)
-    weigh_emissions.sized(40 * rows)(lattice.emissions, weights.emissions, flat, weights.peaks)
-    arriving = _table(lattice.steps, states) if keep else padded(2, states + WIDTH)
-    resets = np.zeros(lattice.steps if keep else 0)
-    scores = np.empty(lattice.sequences)
-    tables = Tables(arriving, resets, with_slack(1, states), np.empty(states))
-    forward.sized(work_of(lattice))(pack_for_speed(lattice), weights, tables, scores)
-    return Forward(tables, weights, scores)
+def score_paths(lattice: BaseLattice, states: Ints) -> Floats:
+    """(sequences,): the log probability of these (steps,) states; -inf where they are no path."""
+    transitions, emissions = lattice.score_steps(states, np.arange(lattice.steps))
+    lasts = np.unique(lattice.offsets)[1:] - 1
+    transitions[lasts] += lattice.end_scores()[states[lasts]]
+    return _sum_by_sequence(lattice, transitions + emissions)
 
 
-def _possible_paths(lattice: Lattice, best: Floats) -> Paths:
-    paths = _best_paths(lattice, best)
+def recursions_for(lattice: BaseLattice) -> Recursions:
+    """The one place that asks which form a lattice has."""
+    if isinstance(lattice, Lattice):
+        return DenseRecursions(lattice)
+    from hmm_tui.lattice.sparse import SparseLattice
+    from hmm_tui.lattice.sparse_recursions import SparseRecursions
+
+    assert isinstance(lattice, SparseLattice)
+    return SparseRecursions(lattice)
+
+
+def possible_paths(lattice: BaseLattice, delta: Floats | None = None) -> Paths:
+    """One pass of Viterbi, with no care for outliers."""
+    paths = recursions_for(lattice).viterbi(delta)
     _require_possible(lattice, paths.log_probabilities)
     return paths
 
 
-def _best_paths(lattice: Lattice, best: Floats) -> Paths:
-    paths = Paths(np.empty(lattice.steps, dtype=np.int64), np.empty(lattice.sequences))
-    best_paths.sized(work_of(lattice))(pack_for_speed(lattice), best, *paths)
-    return paths
+def _sum_by_sequence(lattice: BaseLattice, by_step: Floats) -> Floats:
+    sums, is_filled = np.zeros(lattice.sequences), np.diff(lattice.offsets) > 0
+    sums[is_filled] = np.add.reduceat(by_step, lattice.offsets[:-1][is_filled])
+    return sums
 
 
-def _table(steps: int, states: int) -> Floats:
-    require_memory(steps * states * 8, "{:,} steps × {:,} states", steps, states)
-    return with_slack(steps, states)
-
-
-def _borrowed_table(steps: int, states: int) -> Floats:
-    """Good until this thread's next. With few states, new memory costs half as much as a pass."""
-    cells = steps * states
-    if cells > _KEPT_CELLS:
-        return _table(steps, states)
-    if not hasattr(_thread, "cells"):
-        _thread.cells = with_slack(1, _KEPT_CELLS)[0]
-    table: Floats = _thread.cells[:cells].reshape(steps, states)
-    return table
-
-
-def _require_possible(lattice: Lattice, scores: Floats) -> None:
-    if len(scores) == 0 or (scores[0] if len(scores) == 1 else scores.min()) > NEVER:
-        return
+def _require_possible(lattice: BaseLattice, scores: Floats) -> Floats:
+    if len(scores) == 0 or (scores[0] if len(scores) == 1 else scores.min()) > -np.inf:
+        return scores
     sequence = int(scores.argmin())
-    impossible = lattice.sequence(sequence)
-    best = _table(impossible.steps, impossible.states)
-    _best_paths(impossible, best)
-    dead_ends = np.flatnonzero(best.max(axis=1) == NEVER)
-    position = int(dead_ends[0]) if len(dead_ends) else len(best) - 1
+    position = _first_impossible_step(lattice.sequence(sequence))
     raise ImpossibleInputError(position, sequence, among_several=len(scores) > 1)
+
+
+def _first_impossible_step(lattice: BaseLattice) -> int:
+    """Or the last step, where paths reach it but none can end."""
+    delta = new_table(lattice.steps, lattice.states)
+    recursions_for(lattice).viterbi(delta)
+    dead_ends = np.flatnonzero(delta.max(axis=1) == -np.inf)
+    return int(dead_ends[0]) if len(dead_ends) else lattice.steps - 1

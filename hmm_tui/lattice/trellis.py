@@ -1,29 +1,60 @@
 """Every table of one sequence, each computed when first asked for."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
-from hmm_tui.compute.simd import with_slack
 from hmm_tui.lattice import inference
-from hmm_tui.lattice.dense import Lattice
-from hmm_tui.lattice.kernels.packed import pack, work_of
-from hmm_tui.lattice.kernels.viterbi import fill_remaining, trace_back, trace_on
+from hmm_tui.lattice.base import SILENT, BaseLattice
+from hmm_tui.lattice.outliers import centre_outliers
+from hmm_tui.lattice.recursions import new_table
 from hmm_tui.support.arrays import Floats, Ints
 
 
 class Trellis:
-    """Tables are (steps, states) and in logs, but for the posteriors."""
+    """Tables are (steps, states) and in logs, but for the posteriors.
 
-    def __init__(self, lattice: Lattice) -> None:
+    They hold true scores. Paths are compared on the lattice with its outliers centred.
+    """
+
+    def __init__(self, lattice: BaseLattice) -> None:
         self.lattice = lattice
-        paths, self.best = inference.viterbi_with_table(lattice)
+        self._delta = new_table(lattice.steps, lattice.states)
+        viterbi = partial(inference.possible_paths, delta=self._delta)
+        self._centred, paths, self._shifts = centre_outliers(lattice, viterbi)
+        self._recursions = inference.recursions_for(self._centred)
+        self._total_shift = 0.0 if self._shifts is None else float(self._shifts.sum())
         self.path: Ints = paths.states
-        self.log_probability = float(paths.log_probabilities[0])
+        self.log_probability = float(paths.log_probabilities[0]) + self._total_shift
 
     @cached_property
-    def _posteriors(self) -> inference.Posteriors:
-        return inference.posteriors(self.lattice)
+    def best(self) -> Floats:
+        """Viterbi's delta: the score of the best path up to and including the state."""
+        if self._shifts is None:
+            return self._delta
+        table: Floats = self._delta + self._shifts.cumsum()[:, None]
+        return table
+
+    @cached_property
+    def best_remaining(self) -> Floats:
+        """The score of the best way from the state to the end."""
+        if self._shifts is None:
+            return self._remaining
+        later = np.append(self._shifts[:0:-1].cumsum()[::-1], 0.0)
+        table: Floats = self._remaining + later[:, None]
+        return table
+
+    @cached_property
+    def forward(self) -> Floats:
+        """alpha: log P(the input up to and including the step, the state)."""
+        table, log_scales = inference.recursions_for(self.lattice).forward_table()
+        table += log_scales.cumsum()[:, None]
+        return table
+
+    @cached_property
+    def backward(self) -> Floats:
+        """beta: log P(the input after the step, and the end | the state)."""
+        return inference.recursions_for(self.lattice).backward_table(summed=True)
 
     @property
     def posterior(self) -> Floats:
@@ -31,47 +62,56 @@ class Trellis:
 
     @property
     def log_likelihood(self) -> float:
-        return float(self._posteriors.log_likelihoods[0])
+        return float(self._posteriors.log_likelihoods[0]) + self._total_shift
 
-    @cached_property
-    def forward(self) -> Floats:
-        """log P(the input up to and including the step, the state)."""
-        lattice = self.lattice
-        (table, resets, *_), weights, _ = inference.run_forward(lattice, keep=True)
-        rows = slice(None) if lattice.emission_row is None else lattice.emission_row
-        np.log(table, out=table, where=table > 0)
-        table[1:] += (weights.peaks[rows] + resets).cumsum()[:-1, None]
-        table += np.tile(lattice.emissions[rows], lattice.states // lattice.labels)
-        return table
+    def losses_by_label(self, step: int) -> tuple[Ints, Floats]:
+        """For each label at a step, the state of the best whole path through it, and its loss.
 
-    @cached_property
-    def backward(self) -> Floats:
-        """log P(the input after the step | the state)."""
-        return self._remaining(summed=True)
-
-    @cached_property
-    def best_remaining(self) -> Floats:
-        return self._remaining(summed=False)
-
-    def best_by_label(self, step: int) -> tuple[Ints, Floats]:
-        """For each label at a step, the state and the score of the best whole path through it."""
-        labels = self.lattice.labels
-        through = (self.best[step] + self.best_remaining[step]).reshape(-1, labels)
-        return through.argmax(axis=0) * labels + np.arange(labels), through.max(axis=0)
+        The loss is how far that path scores below the best one; infinite if there is no such path.
+        """
+        through = self._delta[step] + self._remaining[step]
+        states = best_of_each_label(self.lattice, through)
+        return states, through[states].max() - through[states]
 
     def path_through(self, step: int, state: int) -> Ints:
         """The best whole path with this state at this step, which must be a possible one."""
-        path = self.path.copy()
-        # A detour mostly rejoins the best path within a few steps.
-        work = self.lattice.states * min(len(path), 1000)
-        packed = pack(self.lattice)
-        trace_back.sized(work)(packed, self.best, step, state, path)
-        trace_on.sized(work)(packed, self.best_remaining, step, path)
+        path = self.reroute(self.path, step, state)
+        self._recursions.trace_forward(self._remaining, step, path)
         return path
 
-    def _remaining(self, *, summed: bool) -> Floats:
-        lattice = self.lattice
-        table = with_slack(*self.best.shape)
-        if lattice.steps:
-            fill_remaining.sized(work_of(lattice))(pack(lattice), summed, table)
-        return table
+    def reroute(self, path: Ints, step: int, state: int) -> Ints:
+        """The best path into this state at this step, and then the rest of `path`.
+
+        Up to that step, `path` must follow the back-pointers.
+        """
+        path = path.copy()
+        path[step] = state
+        self._recursions.trace_back(self._delta, step, path)
+        return path
+
+    def rerouting_losses(self, path: Ints, steps: int) -> Floats:
+        """(steps, states): what `reroute` would lose, for each of the path's first steps."""
+        scores = np.empty((steps, self.lattice.states))
+        self._recursions.fill_onward(path, scores[: len(path) - 1])
+        scores[len(path) - 1 :] = self.lattice.end_scores()
+        scores += self._delta[:steps]
+        own = np.arange(steps), path[:steps]
+        np.subtract(scores[own][:, None], scores, out=scores)
+        scores[own] = np.inf
+        return scores
+
+    @cached_property
+    def _posteriors(self) -> inference.Posteriors:
+        return inference.posteriors(self._centred)
+
+    @cached_property
+    def _remaining(self) -> Floats:
+        return self._recursions.backward_table(summed=False)
+
+
+def best_of_each_label(lattice: BaseLattice, scores: Floats) -> Ints:
+    """(labels,): each label's state with the highest score; the first of a tie."""
+    label_of = lattice.label_of
+    order = np.lexsort((-scores, label_of))[np.count_nonzero(label_of == SILENT) :]
+    states: Ints = order[label_of[order].searchsorted(np.arange(lattice.labels))]
+    return states

@@ -36,19 +36,21 @@ def test_the_rival_is_the_best_other_path_and_the_terms_are_the_gap(lattice, dat
     # Pinning part of any possible path keeps the input possible.
     some_path = data.draw(st.sampled_from(sorted(paths)))
     pinned = data.draw(st.sets(st.integers(0, lattice.steps - 1), max_size=2))
-    decoding = Decoding(BareReading(lattice), {at: some_path[at] % lattice.labels for at in pinned})
+    decoding = Decoding(
+        BareReading(lattice), {at: lattice.label_of[some_path[at]] for at in pinned}
+    )
     for position, label in enumerate(decoding.labels):
         others = {
             path: score
             for path, score in paths.items()
-            if path[position] % lattice.labels != label
-            and all(path[at] % lattice.labels == decoding.pins[at] for at in pinned - {position})
+            if lattice.label_of[path[position]] != label
+            and all(lattice.label_of[path[at]] == decoding.pins[at] for at in pinned - {position})
         }
         for instead in [None, *set(range(lattice.labels)) - {label}]:
             rivals = [
                 score
                 for path, score in others.items()
-                if instead in (None, path[position] % lattice.labels)
+                if instead in (None, lattice.label_of[path[position]])
             ]
             found = explain(decoding, position, instead)
             assert reason(found).endswith(".")
@@ -58,6 +60,28 @@ def test_the_rival_is_the_best_other_path_and_the_terms_are_the_gap(lattice, dat
                 assert others[tuple(found.rival)] == pytest.approx(max(rivals))
                 assert found.margin == pytest.approx(gap, abs=1e-8)
                 assert sum(t.path - t.rival for t in found.terms) == pytest.approx(gap, abs=1e-8)
+                for term in found.terms:
+                    for way, score in ((found.path, term.path), (found.rival, term.rival)):
+                        if hops := found.hops(term, way):
+                            assert sum(hop.score for hop in hops) == pytest.approx(score)
+
+
+@given(lattices())
+def test_a_candidates_scores_are_those_of_the_path_with_that_one_state_changed(lattice):
+    paths = every_path(lattice)
+    assume(paths and not lattice.states_are_pairs and not lattice.emissions_use_previous_state)
+    decoding = Decoding(BareReading(lattice))
+    best = decoding.trellis.path.tolist()
+    for position in range(lattice.steps):
+        rows = candidates(decoding, position)
+        assert sorted(row.label for row in rows) == list(range(lattice.labels))
+        totals = [row.emission + row.entering + (row.leaving or 0) for row in rows]
+        for row, total in zip(rows, totals, strict=True):
+            changed = [
+                paths.get((*best[:position], state, *best[position + 1 :]), -np.inf)
+                for state in np.flatnonzero(lattice.label_of == row.label)
+            ]
+            assert decoding.log_probability + total - totals[0] == pytest.approx(max(changed))
 
 
 @pytest.fixture(scope="module")

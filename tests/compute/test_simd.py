@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 from scipy.special import logsumexp
 
+from hmm_tui.compute.simd import with_slack
 from hmm_tui.lattice import inference
 from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
+from hmm_tui.lattice.kernels.forward import weigh_emissions
 from hmm_tui.lattice.trellis import Trellis
 
 pytestmark = pytest.mark.usefixtures("either_way")
@@ -34,7 +36,7 @@ def test_any_number_of_labels_agrees_with_dense_recursions_in_logs(labels, secon
     lattice = Lattice(offsets, start, edges, emissions, next_block=next_block)
     trellis = Trellis(lattice)
     assert trellis.log_probability == pytest.approx(best.max())
-    assert trellis.best_by_label(2)[1].max() == pytest.approx(best.max())
+    assert (trellis.best + trellis.best_remaining)[2].max() == pytest.approx(best.max())
     assert inference.log_likelihoods(lattice)[0] == pytest.approx(total)
     np.testing.assert_allclose(trellis.backward, backward)
     np.testing.assert_allclose(trellis.posterior, np.exp(np.add(forward, backward) - total))
@@ -42,12 +44,12 @@ def test_any_number_of_labels_agrees_with_dense_recursions_in_logs(labels, secon
         np.exp(forward[step - 1][:, None] + dense + emitted[step] + backward[step] - total)
         for step in range(1, steps)
     )
-    counts = inference.posteriors(lattice, count_edges=True).edge_counts
+    counts = inference.expectations(lattice).counts.edges
     np.testing.assert_allclose(counts, np.take_along_axis(flows, targets, axis=1))
 
 
 def test_emission_weights_are_exp_to_the_last_digits():
     scores = np.column_stack([np.zeros(2001), [*np.linspace(-706, 0, 2000), -np.inf]])
-    lattice = Lattice(np.array([0, 2001]), np.zeros(2), Edges(EdgeTable(np.zeros((2, 2)))), scores)
-    weights = inference.run_forward(lattice, keep=False).weights.emissions
+    weights = with_slack(*scores.shape)
+    weigh_emissions.sized(scores.size)(scores, weights, weights.reshape(1, -1), np.empty(2001))
     np.testing.assert_allclose(weights, np.exp(scores), rtol=1e-15)

@@ -9,7 +9,7 @@ from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
 from hmm_tui.lattice.k_best import k_best
 from hmm_tui.lattice.trellis import Trellis
 from hmm_tui.support.errors import ImpossibleInputError
-from tests.lattice.lattices import every_path, lattices
+from tests.lattice.lattices import every_path, every_route, lattices
 
 pytestmark = pytest.mark.usefixtures("either_way")
 
@@ -17,25 +17,35 @@ pytestmark = pytest.mark.usefixtures("either_way")
 @settings(max_examples=250)
 @given(lattices(sequences=(0, 3), shortest=0))
 def test_a_batch_agrees_with_listing_every_path(lattice):
-    listed = [every_path(lattice, sequence) for sequence in range(lattice.sequences)]
-    totals = [logsumexp([-np.inf, *paths.values()]) for paths in listed]
+    listed = [every_route(lattice, sequence) for sequence in range(lattice.sequences)]
+    totals = [logsumexp([-np.inf, *(route.score for route in routes)]) for routes in listed]
     assert inference.log_likelihoods(lattice, allow_impossible=True) == pytest.approx(totals)
     assume(all(listed))
 
+    found, best = inference.expectations(lattice), inference.viterbi(lattice)
     posterior = np.zeros((lattice.steps, lattice.states))
-    counts = np.zeros((lattice.states, lattice.labels))
-    best = inference.viterbi(lattice)
-    for sequence, paths in enumerate(listed):
+    starts, edges, ends = map(np.zeros_like, found.counts)
+    for sequence, routes in enumerate(listed):
         first, stop = lattice.offsets[sequence : sequence + 2]
+        paths = every_path(lattice, sequence)
         assert best.log_probabilities[sequence] == pytest.approx(max(paths.values()))
         assert paths[tuple(best.states[first:stop])] == pytest.approx(max(paths.values()))
-        for path, score in paths.items():
-            states, chance = np.array(path, dtype=int), np.exp(score - totals[sequence])
-            posterior[np.arange(first, stop), states] += chance
-            np.add.at(counts, (states[:-1], states[1:] % lattice.labels), chance)
-    found = inference.posteriors(lattice, count_edges=True)
-    np.testing.assert_allclose(found.states, posterior, atol=1e-9)
-    np.testing.assert_allclose(found.edge_counts, counts, atol=1e-9)
+        for route in routes if stop > first else ():
+            probability = np.exp(route.score - totals[sequence])
+            starts[route.cells[0][1]] += probability
+            ends[route.cells[-1][1]] += probability
+            for step, state in route.cells:
+                if step >= 0:
+                    posterior[first + step, state] += probability
+            for edge in route.edges:
+                edges[edge] += probability
+    assert inference.score_paths(lattice, best.states) == pytest.approx(best.log_probabilities)
+    np.testing.assert_allclose(found.posteriors, posterior, atol=1e-9)
+    np.testing.assert_allclose(inference.posteriors(lattice).states, posterior, atol=1e-9)
+    for counts, expected in zip(found.counts, (starts, edges, ends), strict=True):
+        np.testing.assert_allclose(counts, expected, atol=1e-9)
+    by_label = posterior @ (lattice.label_of[:, None] == np.arange(lattice.labels))
+    np.testing.assert_allclose(lattice.sum_by_label(posterior), by_label)
 
 
 @given(lattices(sequences=(1, 3)))
@@ -57,28 +67,33 @@ def test_the_best_path_through_every_label_and_the_pinned_path(lattice):
     assume(paths)
     trellis = Trellis(lattice)
     for step in range(lattice.steps):
-        states, scores = trellis.best_by_label(step)
+        states, losses = trellis.losses_by_label(step)
+        scores = trellis.log_probability - losses
         for label in range(lattice.labels):
             through = [
-                score for path, score in paths.items() if path[step] % lattice.labels == label
+                score for path, score in paths.items() if lattice.label_of[path[step]] == label
             ]
             assert scores[label] == pytest.approx(max(through, default=-np.inf))
             if through:
                 found = trellis.path_through(step, states[label])
                 pinned = inference.viterbi(lattice.pinned({step: label})).states
                 for path in (found, pinned):
-                    assert path[step] % lattice.labels == label
+                    assert lattice.label_of[path[step]] == label
                     assert paths[tuple(path)] == pytest.approx(max(through))
 
 
 @given(lattices())
 def test_forward_and_backward_tables(lattice):
-    paths = every_path(lattice)
-    assume(paths)
+    routes = every_route(lattice)
+    assume(routes)
     trellis = Trellis(lattice)
+    beginnings = [every_route(lattice, 0, step + 1) for step in range(lattice.steps)]
     for step, state in np.ndindex(trellis.best.shape):
-        so_far = [s for path, s in every_path(lattice, 0, step + 1).items() if path[-1] == state]
-        whole = [score for path, score in paths.items() if path[step] == state]
+        so_far = [route.score for route in beginnings[step] if route.cells[-1][1] == state]
+        whole = [route.score for route in routes if (step, state) in route.cells]
+        best, remaining = trellis.best[step, state], trellis.best_remaining[step, state]
+        assert best == pytest.approx(max(so_far, default=-np.inf))
+        assert best + remaining == pytest.approx(max(whole, default=-np.inf))
         forward, backward = trellis.forward[step, state], trellis.backward[step, state]
         assert forward == pytest.approx(logsumexp([-np.inf, *so_far]))
         assert forward + backward == pytest.approx(logsumexp([-np.inf, *whole]))

@@ -24,16 +24,16 @@ from hmm_tui.compute.simd import (
     store,
     total,
 )
+from hmm_tui.lattice.kernels.logs import LOG_ZERO, log_add
 from hmm_tui.lattice.kernels.packed import (
-    NEVER,
     Packed,
     blocks_of,
     columns_of,
     contexts_at,
     edge_score,
     emission_row_at,
+    end_score,
     has_pairs,
-    log_add,
     row_at,
     source_at,
     sources_of,
@@ -61,12 +61,12 @@ def weigh_emissions(emissions: Floats, weights: Floats, flat: Floats, peaks: Flo
     """`flat` is `weights` seen as one row."""
     rows, labels = emissions.shape
     for row in range(rows):
-        tops = spread(NEVER)
+        tops = spread(LOG_ZERO)
         for column in chunks(labels):
             scores = load_within(emissions, row, column, labels - column)
-            tops = larger(tops, first_lanes(scores, labels - column, NEVER))
+            tops = larger(tops, first_lanes(scores, labels - column, LOG_ZERO))
         peak = largest(tops)
-        peaks[row] = peak = 0.0 if peak == NEVER else peak
+        peaks[row] = peak = 0.0 if peak == LOG_ZERO else peak
         for column in chunks(labels):
             scores = load_within(emissions, row, column, labels - column) - spread(peak)
             store(weights, row, column, labels, scores)
@@ -120,7 +120,7 @@ def leave_in_logs(
 ) -> float:
     """As `leave`, less `shift`, but exact for any mass. Gives the largest log."""
     labels = lattice.emissions.shape[1]
-    top = NEVER
+    top = LOG_ZERO
     for state in range(logs.shape[0]):
         emission = lattice.emissions[row, state if state < labels else state % labels]
         logs[state] = log_mass(arriving[slot, state]) + (emission - shift)
@@ -144,7 +144,7 @@ def _arrive(
                 edges = edge_weights(lattice, weights, contexts, source, column)
                 masses = masses + spread(leaving[0, source]) * edges
             if len(sources_of(lattice, block)) == 0:
-                masses = spread(NEVER)  # Only a first step has these states.
+                masses = spread(LOG_ZERO)  # Only a first step has these states.
             else:
                 any_tiny |= any_below(masses, labels - column, TINY)
             store(arriving, slot, block * labels + column, labels, masses)
@@ -158,7 +158,7 @@ def _mend_tiny(lattice: Packed, step: int, logs: Floats, arriving: Floats, slot:
     for block in blocks_of(lattice):
         for label in range(labels):
             if arriving[slot, block * labels + label] < TINY:
-                log = NEVER
+                log = LOG_ZERO
                 for index in sources_of(lattice, block):
                     source = source_at(lattice, index)
                     log = log_add(log, logs[source] + edge_score(lattice, contexts, source, label))
@@ -171,9 +171,13 @@ def finish(
 ) -> float:
     """The log of the mass that ends the sequence. Leaves each state's share in `leaving`."""
     row = emission_row_at(lattice, lattice.offsets[sequence + 1] - 1)
-    top = leave_in_logs(lattice, row, 0.0, arriving, slot, logs)
-    if top == NEVER:
-        return NEVER
+    leave_in_logs(lattice, row, 0.0, arriving, slot, logs)
+    top = LOG_ZERO
+    for state in range(logs.shape[0]):
+        logs[state] += end_score(lattice, state)
+        top = max(top, logs[state])
+    if top == LOG_ZERO:
+        return LOG_ZERO
     mass = 0.0
     for state in range(logs.shape[0]):
         leaving[0, state] = math.exp(logs[state] - top)
@@ -214,7 +218,7 @@ def forward(lattice: Packed, weights: Weights, tables: Tables, log_likelihoods: 
             has_drifted = mass < 1.0 / DRIFT or mass > DRIFT
             if has_drifted:
                 reset = leave_in_logs(lattice, row, peak, arriving, slot, logs)
-                reset = 0.0 if reset == NEVER else reset
+                reset = 0.0 if reset == LOG_ZERO else reset
                 for state in range(logs.shape[0]):
                     logs[state] -= reset
                     leaving[0, state] = math.exp(logs[state])

@@ -1,6 +1,5 @@
 """A lattice as the kernels take it, and the helpers that read its scores."""
 
-import math
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,10 +11,9 @@ from hmm_tui.compute.simd import WIDTH, Vector, chunks, load, prefetch
 from hmm_tui.lattice.dense import Lattice
 from hmm_tui.support.arrays import Floats, Ints, RowIndices
 
-NEVER = -math.inf
-
 _NO_INDICES = np.empty(0, dtype=np.int64)
 _NO_INDEX_ROWS = np.empty((0, 0), dtype=np.int32)
+_NO_SCORES = np.empty(0)
 _NO_ROWS = np.empty((0, 0))
 
 
@@ -24,6 +22,7 @@ class Packed(NamedTuple):
 
     offsets: Ints
     start: Floats
+    end: Floats
     rows: Floats
     row_of: RowIndices
     context: Ints
@@ -69,6 +68,7 @@ def pack(lattice: Lattice, form: int = _GENERAL) -> Packed:
     return _FORMS[form](
         lattice.offsets,
         lattice.start,
+        _NO_SCORES if lattice.end is None else lattice.end,
         transitions.table.rows,
         transitions.table.row_of,
         _NO_INDICES if transitions.context is None else transitions.context,
@@ -130,6 +130,11 @@ def columns_of(lattice: Packed) -> Iterable[int]:
 @helper
 def emission_row_at(lattice: Packed, step: int) -> int:
     return natural(lattice.emission_row[step] if lattice.emission_row.shape[0] else step)
+
+
+@helper
+def end_score(lattice: Packed, state: int) -> float:
+    return lattice.end[state] if lattice.end.shape[0] else 0.0
 
 
 @helper
@@ -198,12 +203,3 @@ def _ask_for(rows: Floats, row_of: RowIndices, soon: int, later: int) -> None:
     for column in chunks(labels):
         for source in range(states):
             prefetch(rows, row_of[soon, source], column, labels)
-
-
-@helper
-def log_add(first: float, second: float) -> float:
-    if first < second:
-        first, second = second, first
-    if second == NEVER or first - second > 40.0:  # exp(-40) is below float64's precision
-        return first
-    return first + math.log1p(math.exp(second - first))

@@ -14,8 +14,8 @@ from hmm_tui.compute.simd import (
     store,
     total,
 )
+from hmm_tui.lattice.kernels.logs import LOG_ZERO, log_add
 from hmm_tui.lattice.kernels.packed import (
-    NEVER,
     Packed,
     blocks_of,
     columns_of,
@@ -23,8 +23,8 @@ from hmm_tui.lattice.kernels.packed import (
     edge_score,
     edge_scores,
     emission_row_at,
+    end_score,
     has_one_block,
-    log_add,
     look_ahead,
     source_at,
     sources_of,
@@ -46,7 +46,7 @@ def _fill_best(lattice: Packed, first: int, length: int, best: Floats) -> None:
         look_ahead(lattice, step)
         for block in blocks_of(lattice):
             for column in columns_of(lattice):
-                top = spread(NEVER)
+                top = spread(LOG_ZERO)
                 for index in sources_of(lattice, block):
                     source = source_at(lattice, index)
                     edges = edge_scores(lattice, contexts, source, column)
@@ -61,7 +61,7 @@ def _best_source(lattice: Packed, best: Floats, first: int, t: int, state: int) 
     block = 0 if has_one_block(lattice) or state < labels else natural(state // labels)
     label, before = natural(state - block * labels), natural(t - 1)
     contexts = contexts_at(lattice, natural(first + t))
-    winner, top = 0, NEVER
+    winner, top = 0, LOG_ZERO
     for index in sources_of(lattice, block):
         source = source_at(lattice, index)
         offer = best[before, source] + edge_score(lattice, contexts, source, label)
@@ -80,10 +80,11 @@ def best_paths(lattice: Packed, best: Floats, path: Ints, scores: Floats) -> Non
             scores[sequence] = 0.0
             continue
         _fill_best(lattice, first, length, best)
-        state, top = 0, NEVER
+        state, top = 0, LOG_ZERO
         for last in range(best.shape[1]):
-            if best[length - 1, last] > top:
-                state, top = last, best[length - 1, last]
+            score = best[length - 1, last] + end_score(lattice, last)
+            if score > top:
+                state, top = last, score
         scores[sequence] = top
         for t in range(length - 1, 0, -1):
             path[first + t] = state
@@ -92,26 +93,26 @@ def best_paths(lattice: Packed, best: Floats, path: Ints, scores: Floats) -> Non
 
 
 @Kernel
-def fill_remaining(lattice: Packed, summed: bool, remaining: Floats) -> None:
+def fill_backward(lattice: Packed, summed: bool, remaining: Floats) -> None:
     """The score of all that follows each state of one sequence: the best way on, or their sum."""
     length, states = remaining.shape
     labels = lattice.emissions.shape[1]
     for state in range(states):
-        remaining[length - 1, state] = 0.0
+        remaining[length - 1, state] = end_score(lattice, state)
     for t in range(length - 1, 0, -1):
         row, contexts = emission_row_at(lattice, t), contexts_at(lattice, t)
         for source in range(states):
             first = lattice.next_block[source] * labels
-            score = NEVER
+            score = LOG_ZERO
             for column in columns_of(lattice):
                 count = labels - column
                 offers = edge_scores(lattice, contexts, source, column)
                 offers = offers + load_within(lattice.emissions, row, column, count)
                 offers = first_lanes(
-                    offers + load(remaining, t, first + column, count), count, NEVER
+                    offers + load(remaining, t, first + column, count), count, LOG_ZERO
                 )
                 top = largest(offers)
-                if summed and top > NEVER:
+                if summed and top > LOG_ZERO:
                     score = log_add(score, top + math.log(total(exp(offers - spread(top)))))
                 else:
                     score = max(score, top)
@@ -119,12 +120,8 @@ def fill_remaining(lattice: Packed, summed: bool, remaining: Floats) -> None:
 
 
 @Kernel
-def trace_back(lattice: Packed, best: Floats, at: int, via: int, path: Ints) -> None:
-    """Makes `path`, which follows the back-pointers up to step `at`, reach state `via` there.
-
-    It stops where the new way meets the old, since from there they are the same.
-    """
-    path[at] = via
+def trace_back(lattice: Packed, best: Floats, at: int, path: Ints) -> None:
+    """Repairs `path` before step `at`, where its state was changed, until it rejoins itself."""
     for t in range(at, 0, -1):
         source = _best_source(lattice, best, 0, t, path[t])
         if source == path[t - 1]:
@@ -133,14 +130,14 @@ def trace_back(lattice: Packed, best: Floats, at: int, via: int, path: Ints) -> 
 
 
 @Kernel
-def trace_on(lattice: Packed, remaining: Floats, at: int, path: Ints) -> None:
-    """Mends the best `path` after step `at`, where its state was changed."""
+def trace_forward(lattice: Packed, remaining: Floats, at: int, path: Ints) -> None:
+    """Repairs `path` after step `at`, where its state was changed, until it rejoins itself."""
     labels = lattice.emissions.shape[1]
     for t in range(at + 1, path.shape[0]):
         source = path[t - 1]
         block = lattice.next_block[source] * labels
         row, contexts = emission_row_at(lattice, t), contexts_at(lattice, t)
-        winner, top = block, NEVER
+        winner, top = block, LOG_ZERO
         for label in range(labels):
             offer = edge_score(lattice, contexts, source, label) + lattice.emissions[row, label]
             offer += remaining[t, block + label]
@@ -152,20 +149,11 @@ def trace_on(lattice: Packed, remaining: Floats, at: int, path: Ints) -> None:
 
 
 @Kernel
-def sidetrack_costs(lattice: Packed, best: Floats, path: Ints, costs: Floats) -> None:
-    """What `path` loses by reaching each state, the best way, and going on as before."""
-    labels = lattice.emissions.shape[1]
-    for t in range(costs.shape[0]):
-        is_last = t == path.shape[0] - 1
-        block, label = (0, 0) if is_last else divmod(path[t + 1], labels)
-        for state in range(costs.shape[1]):
-            onward = NEVER
-            if is_last:
-                onward = 0.0
-            elif lattice.next_block[state] == block:
-                onward = edge_score(lattice, contexts_at(lattice, t + 1), state, label)
-            costs[t, state] = best[t, state] + onward
-        held = costs[t, path[t]]
-        costs[t, path[t]] = NEVER
-        for state in range(costs.shape[1]):
-            costs[t, state] = held - costs[t, state]
+def fill_onward(lattice: Packed, path: Ints, onward: Floats) -> None:
+    """onward[t, s] is the score of the edge from state s to the path's state at step t + 1."""
+    for t in range(onward.shape[0]):
+        block, label = divmod(path[t + 1], lattice.emissions.shape[1])
+        contexts = contexts_at(lattice, t + 1)
+        for state in range(onward.shape[1]):
+            is_edge = lattice.next_block[state] == block
+            onward[t, state] = edge_score(lattice, contexts, state, label) if is_edge else LOG_ZERO
