@@ -10,8 +10,5 @@ _ENGLISH = """
 """
 LEADING = frozenset(f"{name}." for name in (_VIETNAMESE + _ENGLISH).split())
 
-# At the end of a list, and so often at the end of a sentence as well.
-TRAILING = frozenset({"v.v.", "etc."})
-
 # These look like initials, but are words before a full stop.
 ONE_LETTER_WORDS = frozenset(f"{word}." for word in "IỪỜỒÀẠƠÝ")

@@ -1,43 +1,25 @@
-"""Tokens that stand for several words: French `du` is `de le`, Spanish `darse` is `dar se`."""
+"""Learns and expands contractions: French `du` is `de le`, Spanish `darse` is `dar se`."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, pairwise
-from typing import Self
 from unicodedata import is_normalized, normalize
 
-Contraction = tuple[str, Sequence[str]]  # as written, and its words
+from hmm_tui.formats.corpora.contractions import ContractedWord, Contraction
+
+__all__ = ["Contraction", "Part", "expand_contractions", "learn_contractions"]
+Part = ContractedWord
 _MARKS = frozenset("'’-")  # at which the tokeniser cuts don't and vient-il
 _LEAST_SHARE = 0.005  # rarer than this, tokens such as `todays` are slips, and not the grammar
-
-
-class Part(str):
-    """One of a contraction's words, which remembers what was written.
-
-    JSON encoders refuse a subclass, so results hold `str(part)`.
-    """
-
-    written: str
-    place: int
-    parts: int
-
-    @classmethod
-    def of(cls, word: str, written: str, place: int, parts: int) -> Self:
-        part = cls(word)
-        part.written, part.place, part.parts = written, place, parts
-        return part
-
-    def share(self) -> tuple[int, int]:
-        """Where it is in what was written: a letter for each part, and the rest for the last."""
-        start = min(self.place, len(self.written) - 1)
-        return start, len(self.written) if self.place == self.parts - 1 else start + 1
 
 
 def learn_contractions(
     found: Iterable[Contraction], word_counts: Counter[str]
 ) -> dict[str, tuple[str, ...]]:
     """In lower case: those that the corpus expands more often than it takes them for one word."""
-    counts = Counter((written.lower(), tuple(map(str.lower, words))) for written, words in found)
+    counts = Counter(
+        (written.lower(), tuple(map(str.lower, words))) for written, words, *_ in found
+    )
     spelt_out = Counter({key: count for key, count in counts.items() if key[0] == "".join(key[1])})
     unmarked = Counter({key: n for key, n in spelt_out.items() if _MARKS.isdisjoint(key[0])})
     counts -= spelt_out
@@ -50,7 +32,7 @@ def learn_contractions(
     return learnt
 
 
-def expanded(tokens: list[str], contractions: Mapping[str, Sequence[str]]) -> list[str]:
+def expand_contractions(tokens: list[str], contractions: Mapping[str, Sequence[str]]) -> list[str]:
     words: list[str] = []
     for token in tokens:
         key = normalize("NFC", token).lower()
@@ -59,17 +41,17 @@ def expanded(tokens: list[str], contractions: Mapping[str, Sequence[str]]) -> li
             words.append(token)
             continue
         if "".join(parts) == key:
-            words += _sliced(token, parts)
+            words += _slice_token(token, parts)
             continue
         if token.isupper() and len(token) > 1:
             parts = [part.upper() for part in parts]
         elif token[0].isupper():
             parts = [parts[0].capitalize(), *parts[1:]]
-        words += (Part.of(word, token, at, len(parts)) for at, word in enumerate(parts))
+        words += (ContractedWord.of(word, token, at, len(parts)) for at, word in enumerate(parts))
     return words
 
 
-def _sliced(token: str, parts: Sequence[str]) -> list[str]:
+def _slice_token(token: str, parts: Sequence[str]) -> list[str]:
     """As it was typed. Measured from the end, since a first İ is longer in lower case."""
     if not is_normalized("NFC", token):
         parts = [normalize("NFD", part) for part in parts]

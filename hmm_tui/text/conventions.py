@@ -9,7 +9,8 @@ from typing import Annotated, Self
 
 import msgspec
 
-from hmm_tui.text.contractions import Contraction, learn_contractions
+from hmm_tui.formats.corpora.contractions import Contraction
+from hmm_tui.text.contractions import learn_contractions
 from hmm_tui.text.digit_groups import GROUPED
 from hmm_tui.text.unspaced import LONGEST_WORD, longest_unspaced_word
 
@@ -23,8 +24,8 @@ _ODD = re.compile(
 )
 _PERCENTAGE = re.compile(r"[\d.,]+%")
 _ORDINAL = re.compile(r"\d{1,3}\.")
-_HABIT = 3  # a spelling seen this often is no slip
-_RULE = 10  # and a cut seen this often is the corpus's rule
+_LEAST_FOR_A_WORD = 3  # times that a spelling must occur not to be taken for a typo
+_LEAST_FOR_A_RULE = 10  # times that a cut must occur to be applied to new words
 
 _Word = Annotated[str, msgspec.Meta(pattern=r"^\S")]
 
@@ -49,7 +50,7 @@ class Conventions(msgspec.Struct, frozen=True):
     contractions: dict[str, tuple[_Word, ...]] = {}  # in lower case: du is de le
     longest_unspaced: Annotated[int, msgspec.Meta(ge=0, le=LONGEST_WORD)] = 0  # as in Chinese
 
-    def keeping(self, words: Sequence[str]) -> Self:
+    def with_whole_words(self, words: Sequence[str]) -> Self:
         longest = self.longest_unspaced and max([self.longest_unspaced, *map(len, words)])
         whole = self.whole.union(map(usual_form, words))
         return msgspec.structs.replace(self, whole=whole, longest_unspaced=longest)
@@ -58,12 +59,12 @@ class Conventions(msgspec.Struct, frozen=True):
         return usual_form(text) in self.whole
 
     def groups_digits(self) -> bool:
-        return sum(map(bool, map(GROUPED.fullmatch, self.whole))) >= _HABIT
+        return sum(map(bool, map(GROUPED.fullmatch, self.whole))) >= _LEAST_FOR_A_WORD
 
     def inner_marks(self) -> re.Pattern[str] | None:
         """Finds the marks that the corpus has inside so many words that new ones keep them too."""
         inner = "".join(word[1:-1] for word in self.whole if word[:1].isalpha())
-        marks = "".join(mark for mark in _INNER_MARKS if inner.count(mark) >= _RULE)
+        marks = "".join(mark for mark in _INNER_MARKS if inner.count(mark) >= _LEAST_FOR_A_RULE)
         return re.compile(rf"(?<=\w)[{marks}](?=[^\W\d])") if marks else None
 
     def cut(self, word: str) -> Iterator[str]:
@@ -123,7 +124,9 @@ def learn_conventions(
     hyphenated = [word.lower() for word in marked if _HYPHENATED.fullmatch(word)]
     prefixes = Counter(word.partition("-")[0] for word in hyphenated)
     clitics = {
-        word.lower() for word, n in marked.items() if n >= _HABIT and _CLITIC.fullmatch(word)
+        word.lower()
+        for word, n in marked.items()
+        if n >= _LEAST_FOR_A_WORD and _CLITIC.fullmatch(word)
     }
     odd = {
         word
@@ -137,17 +140,17 @@ def learn_conventions(
         whole=frozenset(odd | {word for word in marked if word.lower() in clitics}),
         clitics=frozenset(clitics),
         prefixes=frozenset(word for word, n in prefixes.items() if n > before_hyphen[word] + 1),
-        fused=_fused(sentences, texts, counts),
-        splits_hyphens=_inner_hyphens(filter(None, texts))
-        > 2 * _inner_hyphens(marked.elements()) + _RULE,
-        splits_percent=counts["%"] > 3 * percentages + _RULE,
-        has_ordinals=ordinals >= _HABIT + last_numbers / 2,
+        fused=_learn_fused(sentences, texts, counts),
+        splits_hyphens=_count_inner_hyphens(filter(None, texts))
+        > 2 * _count_inner_hyphens(marked.elements()) + _LEAST_FOR_A_RULE,
+        splits_percent=counts["%"] > 3 * percentages + _LEAST_FOR_A_RULE,
+        has_ordinals=ordinals >= _LEAST_FOR_A_WORD + last_numbers / 2,
         contractions=learn_contractions(contractions, counts),
         longest_unspaced=longest_unspaced_word(counts),
     )
 
 
-def _fused(
+def _learn_fused(
     sentences: Sequence[Sequence[str]], texts: Sequence[str | None], counts: Counter[str]
 ) -> dict[str, int]:
     """Runs of letters that the corpus cuts in two more often than it leaves them whole."""
@@ -155,8 +158,12 @@ def _fused(
     for words, text in zip(sentences, texts, strict=False):
         if text and (runs := set(_LETTERS.findall(text)).difference(words)):
             cut.update(((a + b).lower(), len(a)) for a, b in pairwise(words) if a + b in runs)
-    return {run: at for (run, at), count in sorted(cut.items()) if count >= _HABIT + counts[run]}
+    return {
+        run: at
+        for (run, at), count in sorted(cut.items())
+        if count >= _LEAST_FOR_A_WORD + counts[run]
+    }
 
 
-def _inner_hyphens(texts: Iterable[str]) -> int:
+def _count_inner_hyphens(texts: Iterable[str]) -> int:
     return len(_INNER_HYPHEN.findall(" ".join(texts)))

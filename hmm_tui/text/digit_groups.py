@@ -12,13 +12,13 @@ _APART = re.compile(
 )
 
 
-def with_groups_joined(line: str, is_the_custom: bool) -> str:
-    """With `_` for those spaces. 5 200 may be two numbers, unless grouping is the custom."""
+def join_digit_groups(line: str, corpus_groups_digits: bool) -> str:
+    """With `_` for those spaces. 5 200 may be two numbers, unless the corpus has such groups."""
     if not _HINT.search(line):
         return line
 
-    def joined(number: re.Match[str]) -> str:
-        is_one = is_the_custom or " " not in number[0] or number[0].endswith("000")
+    def join(number: re.Match[str]) -> str:
+        is_one = corpus_groups_digits or " " not in number[0] or number[0].endswith("000")
         return _SPACE.sub("_", number[0]) if is_one else number[0]
 
-    return _APART.sub(joined, line)
+    return _APART.sub(join, line)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from hmm_tui.analysis.scored_input import ScoredInput
 from hmm_tui.lattice import inference
 from hmm_tui.support.arrays import in_batches
-from hmm_tui.text.contractions import expanded
+from hmm_tui.text.contractions import expand_contractions
 from hmm_tui.text.conventions import Conventions
 from hmm_tui.text.listed_words import ListedWords
 from hmm_tui.text.segmenter.hmm import Segmenter
@@ -44,7 +44,7 @@ class Splitter:
         self._contractions = conventions.contractions
         self._is_unspaced = conventions.longest_unspaced > 0
         self._tokenizer = Tokenizer(
-            conventions.keeping(listed_words), knows_word, self._knows_syllable
+            conventions.with_whole_words(listed_words), knows_word, self._knows_syllable
         )
         self._listed = ListedWords(
             self._tokenizer.tokens(word.replace("_", " "), raw=True, ends_line=False)
@@ -78,9 +78,9 @@ class Splitter:
             return self._words(sentences) if raw else sentences
         located = self._syllables(text, raw, joins)
         sentences = [[syllable.text for syllable in syllables] for syllables in located]
-        forced = self._forced(list(chain.from_iterable(located)), sentences, raw, joins)
-        sentences = self._joined(sentences, forced, raw)
-        return self._expanded(sentences) if raw else sentences
+        forced = self._force_joins(list(chain.from_iterable(located)), sentences, raw, joins)
+        sentences = self._join(sentences, forced, raw)
+        return self._expand(sentences) if raw else sentences
 
     def segmentation(self, text: str, joins: Joins) -> list[Segmentation]:
         if not self._segmenter:
@@ -88,7 +88,7 @@ class Splitter:
         found = []
         for syllables in self._syllables(text, True, joins):
             tokens = [syllable.text for syllable in syllables]
-            forced = self._forced(syllables, [tokens], True, joins)
+            forced = self._force_joins(syllables, [tokens], True, joins)
             found.append(Segmentation(syllables, ScoredSyllables(self._segmenter, tokens, forced)))
         return found
 
@@ -112,9 +112,12 @@ class Splitter:
         located = words_in(text, [each for line in lines for each in self._sentences(line, raw)])
         if all(joins.values()):
             return located
-        return [[part for word in words for part in _parted(word, joins)] for words in located]
+        return [
+            [part for word in words for part in _split_at_underscores(word, joins)]
+            for words in located
+        ]
 
-    def _forced(
+    def _force_joins(
         self, syllables: list[Word], sentences: list[list[str]], raw: bool, joins: Joins
     ) -> dict[int, bool]:
         """By the place among all the syllables. The user's choice beats the word list."""
@@ -132,15 +135,15 @@ class Splitter:
             batches = in_batches(sentences, len, _SYLLABLES_PER_BATCH)
             sentences = []
             for batch in batches:
-                sentences += self._joined(batch, self._listed.gaps(batch), True)
-        return self._expanded(sentences)
+                sentences += self._join(batch, self._listed.gaps(batch), True)
+        return self._expand(sentences)
 
-    def _expanded(self, sentences: Iterable[list[str]]) -> list[list[str]]:
+    def _expand(self, sentences: Iterable[list[str]]) -> list[list[str]]:
         if not self._contractions:
             return list(sentences)
-        return [expanded(tokens, self._contractions) for tokens in sentences]
+        return [expand_contractions(tokens, self._contractions) for tokens in sentences]
 
-    def _joined(
+    def _join(
         self, sentences: list[list[str]], forced: Mapping[int, bool], raw: bool
     ) -> list[list[str]]:
         joins: Iterator[int | None]
@@ -161,7 +164,7 @@ class Splitter:
         return joined
 
 
-def _parted(word: Word, joins: Joins) -> list[Word]:
+def _split_at_underscores(word: Word, joins: Joins) -> list[Word]:
     """A token typed with underscores, cut at those where the user asked for a split."""
     cuts = [
         underscore.start()

@@ -9,7 +9,7 @@ from itertools import accumulate, chain
 
 from hmm_tui.text.abbreviations import LEADING, ONE_LETTER_WORDS
 from hmm_tui.text.conventions import Conventions, plain, usual_form
-from hmm_tui.text.digit_groups import with_groups_joined
+from hmm_tui.text.digit_groups import join_digit_groups
 from hmm_tui.text.memo import Memo
 from hmm_tui.text.spelling import INVISIBLE
 from hmm_tui.text.unspaced import cut_at_known_words
@@ -67,16 +67,11 @@ _INNER_COMMA = re.compile(r"(?<=[a´])([,;])(?=[Aa])")
 _SHORT_FORM = re.compile(r"[a-z]{1,2}\.|[A-Z][A-Za-z]{0,3}\.")
 _INITIAL = re.compile(r"(?:A[Aa´]{0,3}\.)*A´*\.")  # Q. and Ph.D.
 _ORDINAL = re.compile(r"\d{1,3}\.")
-_SMILEY = re.compile(r"S[S´]*|[:;=]-?[()]+|:-?[Aa]")
 
 
 def classes_of(text: str) -> str:
     """The text with A for each capital, a for other letters, ´ for marks and 0 for digits."""
     return text.translate(_CLASSES)
-
-
-def is_smiley(token: str) -> bool:
-    return not token.isalpha() and bool(_SMILEY.fullmatch(classes_of(token)))
 
 
 class _Style(IntEnum):
@@ -100,7 +95,7 @@ class Tokenizer:
         self._cutters = {style: Memo(partial(self._cut, style)) for style in _Style}
 
     def tokens(self, line: str, *, raw: bool, ends_line: bool = True) -> list[str]:
-        chunks = (with_groups_joined(line, self._groups_digits) if raw else line).split()
+        chunks = (join_digit_groups(line, self._groups_digits) if raw else line).split()
         if not chunks:
             return []
         if not raw and not _MARK_TO_CUT.search(line):

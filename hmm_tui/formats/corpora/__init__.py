@@ -1,1 +1,1 @@
-"""Tagged corpora: CoNLL-U, word/TAG lines, two-column token files and JSON Lines."""
+"""Tagged corpora: CoNLL-U, word/TAG lines, a token on each line, and JSON Lines."""

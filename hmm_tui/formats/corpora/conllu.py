@@ -1,19 +1,24 @@
 """CoNLL-U, as specified at https://universaldependencies.org/format.html."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
-from hmm_tui.formats.corpora.corpus import MOST_SHARED_PAIRS, Entry, plain_tag
+from hmm_tui.formats.corpora.contractions import MultiwordToken
+from hmm_tui.formats.corpora.corpus import MOST_SHARED_PAIRS, BadLine, CorpusSentence, plain_tag
 from hmm_tui.formats.text_source import TextSource
 from hmm_tui.support.arrays import in_batches
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.quoting import quoted
-from hmm_tui.text.contractions import Contraction
 
 FIELDS = 10
 UNSPECIFIED = "_"
+
+UNIVERSAL_TAGS = frozenset(
+    {"ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"}
+    | {"PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"}
+)
 
 _TAG_FIELDS = {"upos": 3, "xpos": 4}
 _RANGE_OR_EMPTY_NODE = re.compile(r"[0-9]{1,9}[-.][0-9]{1,9}")
@@ -22,7 +27,7 @@ _TEXT_COMMENT = re.compile(r"\ufeff?#\s*text\s*=(.*)")
 _LINES_PER_BATCH = 20_000
 
 
-class _Sentence(NamedTuple):
+class _ConlluBlock(NamedTuple):
     """`lines` ends with the blank line, if there is one. `places` are the words' indexes in it."""
 
     first_line: int
@@ -31,7 +36,7 @@ class _Sentence(NamedTuple):
     fields: list[list[str]]
 
 
-class _Pairs(dict[tuple[str, str], tuple[str, str]]):
+class _TidyPairs(dict[tuple[str, str], tuple[str, str]]):
     """Tidies each distinct word and tag once. Sharing the result keeps a large corpus small."""
 
     has_untagged = False
@@ -50,18 +55,39 @@ def tag_field(tag_column: str) -> int:
     return _TAG_FIELDS[tag_column]
 
 
+def column_to_write(tags: Collection[str], trained_on: str = "upos") -> str:
+    """UPOS may hold only the universal tags."""
+    return trained_on if UNIVERSAL_TAGS.issuperset(tags) else "xpos"
+
+
+def column_to_read(head: list[str], preferred: str, tags: Collection[str] = ()) -> str:
+    """The column that holds more of a model's `tags`. With no model, one that isn't empty."""
+    rows = [fields for line in head if len(fields := line.split("\t")) == FIELDS]
+
+    def count_tags(column: str) -> int:
+        cells = (plain_tag(fields[tag_field(column)]) for fields in rows)
+        return sum(cell in tags if tags else cell != UNSPECIFIED for cell in cells)
+
+    other = "xpos" if preferred == "upos" else "upos"
+    if not tags and count_tags(preferred):
+        return preferred
+    return other if count_tags(other) > count_tags(preferred) else preferred
+
+
 def read_conllu(
     source: TextSource, tag_column: str, *, may_be_untagged: bool = False
-) -> Iterator[Entry]:
+) -> Iterator[CorpusSentence | BadLine]:
     at = tag_field(tag_column)
-    pairs, word_and_tag = _Pairs(), itemgetter(1, at)
+    pairs, word_and_tag = _TidyPairs(), itemgetter(1, at)
     for sentence in _sentences(source):
         if not sentence.fields:
             continue
         tagged = list(map(pairs.__getitem__, map(word_and_tag, sentence.fields)))
-        if pairs.has_untagged and not may_be_untagged:
-            raise _untagged(source, sentence, tag_column)
-        yield Entry(tagged, sentence.first_line, _text(sentence), _contractions(sentence))
+        may_lack_tags = pairs.has_untagged and not may_be_untagged
+        if may_lack_tags and any(tag == UNSPECIFIED for _, tag in tagged):
+            yield _find_untagged(sentence, tag_column)
+            continue
+        yield CorpusSentence(tagged, sentence.first_line, _text(sentence), _contractions(sentence))
 
 
 def retag(
@@ -81,7 +107,7 @@ def retag(
         yield "".join(line for sentence in batch for line in sentence.lines)
 
 
-def _sentences(source: TextSource) -> Iterator[_Sentence]:
+def _sentences(source: TextSource) -> Iterator[_ConlluBlock]:
     """Every line of the file is in one of these, so some have no words."""
     first_line = 1
     lines: list[str] = []
@@ -93,7 +119,7 @@ def _sentences(source: TextSource) -> Iterator[_Sentence]:
             places.append(len(lines))
             words.append(fields)
         elif line.isspace():
-            yield _Sentence(first_line, [*lines, line], places, words)
+            yield _ConlluBlock(first_line, [*lines, line], places, words)
             first_line += len(lines) + 1
             lines, places, words = [], [], []
             continue
@@ -104,7 +130,7 @@ def _sentences(source: TextSource) -> Iterator[_Sentence]:
             raise InputError(f"{source.name}, line {first_line + len(lines)}: {fault}")
         lines.append(line)
     if lines:
-        yield _Sentence(first_line, lines, places, words)
+        yield _ConlluBlock(first_line, lines, places, words)
 
 
 def _fault(fields: list[str], expected_id: int) -> str:
@@ -119,7 +145,7 @@ def _fault(fields: list[str], expected_id: int) -> str:
     return f"the id is {quoted(fields[0])} where word {expected_id} should come.{advice}"
 
 
-def _untagged(source: TextSource, sentence: _Sentence, tag_column: str) -> InputError:
+def _find_untagged(sentence: _ConlluBlock, tag_column: str) -> BadLine:
     at = tag_field(tag_column)
     place, fields = next(
         (place, fields)
@@ -128,25 +154,24 @@ def _untagged(source: TextSource, sentence: _Sentence, tag_column: str) -> Input
     )
     tagged = [name for name, i in _TAG_FIELDS.items() if fields[i].strip() not in ("", UNSPECIFIED)]
     advice = f"Tag it, or use the {tagged[0]} column." if tagged else "Every word needs one."
-    return InputError(
-        f"{source.name}, line {sentence.first_line + place}: {quoted(fields[1])} has no "
-        f"{tag_column} tag. {advice}"
+    return BadLine(
+        sentence.first_line + place, f"{quoted(fields[1])} has no {tag_column} tag. {advice}"
     )
 
 
-def _contractions(sentence: _Sentence) -> list[Contraction]:
-    places, found = sentence.places, list[Contraction]()
+def _contractions(sentence: _ConlluBlock) -> list[MultiwordToken]:
+    places, found = sentence.places, list[MultiwordToken]()
     if places[-1] - places[0] < len(places) and not sentence.lines[places[0] - 1].startswith("1-"):
         return found
     for first, place in enumerate(places):
         if (line := sentence.lines[place - 1]).startswith(f"{first + 1}-"):
             span, written, _ = line.split("\t", 2)
             words = sentence.fields[first : int(span.partition("-")[2])]
-            found.append((written.strip(), [fields[1].strip() for fields in words]))
+            found.append(MultiwordToken(written.strip(), [row[1].strip() for row in words], first))
     return found
 
 
-def _text(sentence: _Sentence) -> str:
+def _text(sentence: _ConlluBlock) -> str:
     for line in sentence.lines[: sentence.places[0]]:
         if (comment := _TEXT_COMMENT.match(line)) and comment[1].strip():
             return comment[1].strip()

@@ -8,7 +8,7 @@ from enum import StrEnum
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from hmm_tui.text.contractions import Contraction
+from hmm_tui.formats.corpora.contractions import MultiwordToken
 
 WordsAndTags = list[tuple[str, str]]
 # Readers share one object among equal pairs, and forget them past this many, to bound the memory.
@@ -24,13 +24,21 @@ class CorpusFormat(StrEnum):
     JSON_LINES = "jsonl"
 
 
-class Entry(NamedTuple):
+class CorpusSentence(NamedTuple):
     """A sentence as a reader finds it. `text` is None where the file doesn't give it."""
 
     sentence: WordsAndTags
     line: int
     text: str | None = None
-    contractions: Sequence[Contraction] = ()  # CoNLL-U's multiword tokens
+    contractions: Sequence[MultiwordToken] = ()
+
+
+Entry = CorpusSentence
+
+
+class BadLine(NamedTuple):
+    line: int
+    fault: str  # whole sentences
 
 
 @dataclass(frozen=True)
@@ -42,7 +50,8 @@ class Corpus:
     sentences: list[WordsAndTags]
     lines: list[int]
     given_texts: list[str | None]
-    contractions: list[Sequence[Contraction]]
+    contractions: list[Sequence[MultiwordToken]]
+    skipped: Sequence[BadLine] = ()
 
     @cached_property
     def texts(self) -> list[str]:

@@ -2,7 +2,9 @@
 
 import re
 
-from hmm_tui.formats.corpora import slashed, token_columns
+from hmm_tui.formats.corpora import slashed, token_rows
+from hmm_tui.formats.corpora.column_layout import find_layout
+from hmm_tui.formats.corpora.conllu import FIELDS
 from hmm_tui.formats.corpora.corpus import CorpusFormat
 from hmm_tui.formats.tables.cells import is_value
 
@@ -18,7 +20,9 @@ def corpus_format(head: list[str], suffix: str) -> CorpusFormat | None:
     if _JSON.match("".join(lines[:3])) or suffix in (".jsonl", ".ndjson"):
         return CorpusFormat.JSON_LINES
     if any(map(_CONLLU_LINE.match, lines)) and any(line.startswith("1\t") for line in lines):
-        return CorpusFormat.CONLLU
+        # CoNLL-X and CoNLL-2009 begin their lines in the same way, with fewer columns or more.
+        is_other = find_layout(head).width not in (2, FIELDS) and suffix != ".conllu"
+        return CorpusFormat.COLUMNS if is_other else CorpusFormat.CONLLU
     if _is_slashed(lines) and suffix != ".csv":
         return CorpusFormat.SLASHED
     if _is_token_columns(head):
@@ -46,11 +50,12 @@ def _is_slashed(lines: list[str]) -> bool:
 
 
 def _is_token_columns(head: list[str]) -> bool:
-    separator, header = token_columns.layout_of(head)
-    if header:
+    layout = find_layout(head)
+    if layout.tags:
         return True
-    lines = [line for line in head if not token_columns.is_comment(line, separator)]
-    cells = [token_columns.fields_of(line, separator) for line in lines]
+    separator = layout.separator
+    lines = [line for line in head if not token_rows.is_comment(line, separator)]
+    cells = [token_rows.fields_of(line, separator) for line in lines]
     pairs = [row for row in cells if len(row) == 2]
     if len(pairs) < max(2, 0.7 * sum(map(bool, cells))):
         return False

@@ -1,14 +1,15 @@
 """Writes tagged sentences so that they read back the same."""
 
 import json
+import unicodedata
 from collections.abc import Sequence
 
 from hmm_tui.formats.corpora.conllu import FIELDS, UNSPECIFIED, tag_field
+from hmm_tui.formats.corpora.contractions import multiword_tokens
 from hmm_tui.formats.corpora.corpus import CorpusFormat, spaced
 from hmm_tui.formats.tables.cells import as_spreadsheet_text
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.quoting import quoted
-from hmm_tui.text.contractions import Part
 
 
 def format_sentence(
@@ -17,10 +18,16 @@ def format_sentence(
     format: CorpusFormat,
     tag_column: str = "upos",
     text: str | None = None,
+    number: int | None = None,
 ) -> str:
-    """With its line ends. CoNLL-U and JSON Lines keep `text`, the sentence as it was written."""
+    """With its line ends. CoNLL-U and JSON Lines keep `text`, the sentence as it was written.
+
+    `number`, from 1, is CoNLL-U's `sent_id`.
+    """
     if format is CorpusFormat.JSON_LINES:
-        found = {"words": list(words), "tags": list(tags)} | ({"text": text} if text else {})
+        found = {"words": list(words), "tags": list(tags)} | (
+            {"text": _one_line(text)} if text else {}
+        )
         return json.dumps(found, ensure_ascii=False) + "\n"
     pairs = zip(words, tags, strict=True)
     if format is CorpusFormat.SLASHED:
@@ -29,7 +36,7 @@ def format_sentence(
         return ""
     if format is CorpusFormat.COLUMNS:
         return "".join(f"{_cell(word)}\t{_cell(tag)}\n" for word, tag in pairs) + "\n"
-    return _conllu(words, tags, tag_field(tag_column), text)
+    return _conllu(words, tags, tag_field(tag_column), text, number)
 
 
 def _one_line(text: str) -> str:
@@ -50,28 +57,50 @@ def _slashed(word: str, tag: str) -> str:
     return f"{'_'.join(word.split())}/{tag}"
 
 
-def _conllu(words: Sequence[str], tags: Sequence[str], at: int, text: str | None) -> str:
+def _conllu(
+    words: Sequence[str], tags: Sequence[str], at: int, text: str | None, number: int | None
+) -> str:
+    """The text must be the tokens with their spaces, so it loses any invisible characters that
+    lay between them."""
     text = _one_line(text or spaced(" ".join(words)))
-    lines = [f"# text = {text}\n"]
-    end = 0
-    for number, (word, tag) in enumerate(zip(words, tags, strict=True), 1):
-        # The format wants each word as the text has it, which may be with spaces for underscores.
-        form = _one_line(word)
-        if not text.startswith(form, end) and text.startswith(spaced(form), end):
-            form = spaced(form)
-        fields = [str(number), form, *[UNSPECIFIED] * (FIELDS - 2)]
-        fields[at] = _one_line(tag)
-        rows = [fields]
-        if isinstance(word, Part):  # The range has the text's form, and its words have none.
-            form = "" if word.place else word.written
-            if form:
-                span = f"{number}-{number + word.parts - 1}"
-                rows.insert(0, [span, form, *[UNSPECIFIED] * (FIELDS - 2)])
-        if form and text.startswith(form, end):
-            end += len(form)
-            if text.startswith(" ", end):
-                end += 1
-            elif end < len(text):
-                rows[0][-1] = "SpaceAfter=No"
-        lines += ("\t".join(row) + "\n" for row in rows)
-    return "".join(lines) + "\n"
+    ranges = {token.first: token for token in multiword_tokens(words)}
+    rows, pieces = [], []
+    end = last_in_range = 0
+    for index, (word, tag) in enumerate(zip(words, tags, strict=True)):
+        row = token_row = [str(index + 1), _one_line(word), *[UNSPECIFIED] * (FIELDS - 2)]
+        row[at] = _one_line(tag)
+        if token := ranges.get(index):
+            last_in_range = index + len(token.words)
+            span = f"{index + 1}-{last_in_range}"
+            token_row = [span, token.written, *[UNSPECIFIED] * (FIELDS - 2)]
+            rows.append(token_row)
+        rows.append(row)
+        if token or index >= last_in_range:
+            token_row[1], end, is_spaced = _find_form(token_row[1], text, end)
+            pieces.append(token_row[1] + " " if is_spaced else token_row[1])
+            if not is_spaced:
+                token_row[-1] = "SpaceAfter=No"
+    comments = [] if number is None else [f"# sent_id = {number}"]
+    lines = [*comments, f"# text = {''.join(pieces).strip()}", *map("\t".join, rows)]
+    return unicodedata.normalize("NFC", "\n".join(lines)) + "\n\n"
+
+
+def _find_form(word: str, text: str, start: int) -> tuple[str, int, bool]:
+    """The word as the text has it, which may be with spaces for its underscores; where it ends;
+    and whether a space follows."""
+    while start < len(text) and _is_blank(text[start]) and text[start] != word[0]:
+        start += 1
+    form = text[start : start + len(word)]
+    if form != word and form.replace(" ", "_") != word.replace(" ", "_"):
+        # The text spells it otherwise. Its last syllable shows where the next word is.
+        last = word.rpartition("_")[2]
+        found = text.find(last, start, start + 2 * len(word) + 2)
+        return word, start if found < 0 else found + len(last), True
+    end = after = start + len(form)
+    while after < len(text) and text[after] != " " and _is_blank(text[after]):
+        after += 1
+    return form, end, after == len(text) or text[after] == " "
+
+
+def _is_blank(character: str) -> bool:
+    return character == " " or unicodedata.category(character) == "Cf"

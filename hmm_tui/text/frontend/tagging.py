@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
+from hmm_tui.formats.corpora.column_layout import find_layout
 from hmm_tui.formats.corpora.conllu import retag
 from hmm_tui.formats.corpora.corpus import CorpusFormat
 from hmm_tui.formats.corpora.detection import corpus_format, is_wholly_slashed
 from hmm_tui.formats.corpora.reader import read_entries
-from hmm_tui.formats.corpora.token_columns import layout_of
 from hmm_tui.formats.glance import suffix_of
 from hmm_tui.formats.text_source import TextSource, split_lines
 from hmm_tui.jobs import store
@@ -87,7 +87,7 @@ class TextInput:
         found = corpus_format(lines, suffix_of(self._source))
         if found is CorpusFormat.SLASHED and is_wholly_slashed(lines):
             return found
-        if found is CorpusFormat.COLUMNS and layout_of(lines).header:
+        if found is CorpusFormat.COLUMNS and find_layout(lines).tags:
             return found
         if found in (CorpusFormat.SLASHED, CorpusFormat.COLUMNS):
             # Prose may look like either, so its "tags" must be the model's.
