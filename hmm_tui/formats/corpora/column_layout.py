@@ -116,7 +116,7 @@ def _by_header(head: list[str], line: int, separator: str, tag_column: str) -> C
     )
     rows = [row for row in _rows(head[line:], separator) if len(row) == len(names)]
     columns = list(zip(*rows, strict=True))
-    tags = (tag,)
+    tags: tuple[int, ...] = (tag,)
     if columns and (_are_entities(columns[tag]) or _most(columns[tag], str.isdecimal)):
         ids = (*sentence_ids, *document_ids)
         tags += tuple(at for at in _tag_columns(columns, word) if at not in (tag, *ids))

@@ -29,7 +29,7 @@ _ADVICE = {
 class _TokenRow(NamedTuple):
     pair: tuple[str, str]
     ids: tuple[str, ...] = ()  # of its sentence and document; an empty one is as in the row above
-    count: str | None = None  # the word's number in its sentence
+    number: str | None = None  # the word's number in its sentence
     fault: str = ""
 
 
@@ -70,7 +70,7 @@ def _runs_of_rows(
             has_blank_lines = has_blank_lines or bool(run)
             is_new = True
         else:
-            is_new = row.count is not None and bool(run) and row.count == run[0].count
+            is_new = row.number is not None and bool(run) and row.number == run[0].number
             if row.ids != ids and any(row.ids):
                 filled = tuple(new or old for new, old in zip(row.ids, ids or row.ids, strict=True))
                 is_new, ids = is_new or filled != ids, filled
@@ -99,12 +99,12 @@ def _parse_row(line: str, cells: list[str], layout: ColumnLayout) -> _TokenRow:
     elif layout.word:
         fields.reverse()
     ids = tuple(cell(at, "") for at in (*layout.sentence_ids, *layout.document_ids))
-    count = None if layout.counter is None else cell(layout.counter)
+    number = None if layout.counter is None else cell(layout.counter)
     # With spaces between the columns, a word that has one would shift the tag.
     is_shifted = layout.separator == " " and len(cells) > layout.width
     if len(fields) == 2 and all(fields) and not is_shifted:
         word, tag = map(from_spreadsheet_text, fields)
-        return _TokenRow((word, plain_tag(tag)), ids, count)
+        return _TokenRow((word, plain_tag(tag)), ids, number)
     if len(fields) > 2 or is_shifted:
         fault = "{line} has {count} columns."
     else:
@@ -112,4 +112,4 @@ def _parse_row(line: str, cells: list[str], layout: ColumnLayout) -> _TokenRow:
     fault = fault.format(line=quoted(line.strip()), count=len(list(filter(None, cells))))
     if layout.width == 2:
         fault += " " + _ADVICE[layout.separator]
-    return _TokenRow(("", ""), ids, count, fault)
+    return _TokenRow(("", ""), ids, number, fault)
