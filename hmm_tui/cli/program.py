@@ -26,7 +26,7 @@ MODULE_OF_COMMAND = {
 }
 _OWN_OPTIONS = {"--help", "-h", "--version", "--install-completion", "--show-completion"}
 _SETTINGS = {"help_option_names": ["--help", "-h"], "max_content_width": 100}
-# A line of dialogue, or readings that start below zero; but -m"my model" is an option.
+# A line of dialogue, or numbers of which the first is negative; but -m"my model" is an option.
 _TEXT_AFTER_A_DASH = re.compile(r"-+\s|-[^-mo]\S*\s|-[\d.]+[,;]")
 
 

@@ -1,4 +1,4 @@
-"""What has to be settled before the app is imported."""
+"""Starts the app, after the settings that must precede its import."""
 
 import gc
 import os
@@ -15,9 +15,9 @@ def start_app(model: str, path: Path | None) -> int:
             "The app needs a terminal. In a pipe or a script, use a command such as "
             "'hmm-tui tag'; 'hmm-tui --help' lists them."
         )
-    # That keyboard protocol loses an input method's text in some terminals.
+    # Kitty's keyboard protocol loses an input method's text in some terminals.
     os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")
-    os.environ.setdefault("TEXTUAL_FPS", "400")  # A key hardly waits for its frame.
+    os.environ.setdefault("TEXTUAL_FPS", "400")  # So that a key press is drawn at once.
     gc.disable()  # until the app has started: collecting while it imports only costs time
     from hmm_tui.tui.launch import launch
 

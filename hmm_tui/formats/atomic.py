@@ -1,4 +1,4 @@
-"""Saving such that a crash, Ctrl+C or a full disk leaves the old file whole."""
+"""Saves so that a crash, Ctrl+C or a full disk leaves the old file whole."""
 
 import os
 import shutil
@@ -11,11 +11,11 @@ from hmm_tui.support.errors import InputError
 
 
 class AlreadyExistsError(InputError):
-    """The front ends add how to agree to replacing it."""
+    """Each front end adds its own way to allow replacing the file."""
 
 
 def require_writable(path: Path, *, overwrite: bool) -> None:
-    """Lets long work fail before it starts."""
+    """Call it before long work, so that a bad path fails at once."""
     if path.is_dir():
         raise InputError(f"{path} is a folder. Give the name of a file.")
     if not path.parent.is_dir():
@@ -33,7 +33,7 @@ def atomic_write(path: str | Path, *, overwrite: bool = False) -> Iterator[Binar
             with path.open("wb") as stream:
                 yield stream
         else:
-            with _swapped_in(path.resolve(), overwrite) as file:
+            with _write_then_replace(path.resolve(), overwrite) as file:
                 yield file
     except FileExistsError:
         raise AlreadyExistsError(f"{path} already exists.") from None
@@ -57,7 +57,7 @@ def move(source: Path, target: Path) -> None:
 
 
 @contextmanager
-def _swapped_in(target: Path, overwrite: bool) -> Iterator[BinaryIO]:
+def _write_then_replace(target: Path, overwrite: bool) -> Iterator[BinaryIO]:
     draft = target.with_name(f".hmm-tui-{os.urandom(6).hex()}.part")
     try:
         with draft.open("xb") as file:

@@ -72,7 +72,7 @@ def assess(
         trials = [run_job(each, "evaluate", given, progress, **options) for each in models if each]
     gap = difference(trials[0].evaluation, trials[1].evaluation) if request.against else None
     notes = [
-        f"{name} was trained on a file of this name, so these figures are too optimistic."
+        f"{name} was trained on a file of this name, so these figures flatter it."
         for name, model in zip(names, models, strict=True)
         if model and request.path.name in re.split("[,:] ", model.provenance.trained_on)
     ]
@@ -82,11 +82,13 @@ def assess(
 
 def companions(trained_on: Sequence[Path]) -> Iterator[Path]:
     """Files beside the training files whose names say that they are for testing."""
-    for path in trained_on[:1]:
-        for part in ("dev", "test"):
-            for stem in dict.fromkeys([path.stem.replace("train", part), f"{path.stem}-{part}"]):
-                if (other := path.with_stem(stem)) not in trained_on and other.is_file():
-                    yield other
+    if not trained_on:
+        return
+    path = trained_on[0]
+    for part in ("dev", "test"):
+        for stem in dict.fromkeys([path.stem.replace("train", part), f"{path.stem}-{part}"]):
+            if (other := path.with_stem(stem)) not in trained_on and other.is_file():
+                yield other
 
 
 class Cases(NamedTuple):

@@ -72,18 +72,21 @@ def load(model: NameOrPath = DEFAULT_MODEL) -> Model:
 
 
 def require_savable(target: NameOrPath, *, overwrite: bool = False) -> None:
-    """Lets training fail before it starts."""
+    """Call it before training, so that a bad name fails at once."""
     if is_path(target):
         atomic.require_writable(expand_home(target), overwrite=overwrite)
         return
-    if not _NAME.fullmatch(_composed(str(target))) or _WINDOWS_DEVICE.fullmatch(str(target)):
+    if not _NAME.fullmatch(_to_nfc(str(target))) or _WINDOWS_DEVICE.fullmatch(str(target)):
         raise InputError(
             f"'{target}' can't be a model's name. Use up to 60 letters, digits, spaces, '-', '_' "
             f"and '.', or give a path with a folder in it."
         )
     if not overwrite and (entry := _entry(str(target))):
-        place = "bundled" if entry.bundled else "saved"
-        raise atomic.AlreadyExistsError(f"There is already a {place} model named '{entry.name}'.")
+        if entry.bundled:
+            raise atomic.AlreadyExistsError(
+                f"There is already a bundled model named '{entry.name}'."
+            )
+        raise atomic.AlreadyExistsError(f"There is already a saved model named '{entry.name}'.")
 
 
 def save(model: kinds.Model, target: NameOrPath, *, overwrite: bool = False) -> Path:
@@ -95,7 +98,7 @@ def save(model: kinds.Model, target: NameOrPath, *, overwrite: bool = False) -> 
         old = _entry(str(target))
         path = _saved_path(old.name if old else str(target), suffix_for(model))
     write_model(model, path, overwrite=overwrite)
-    if old and not old.bundled and old.path != path:  # It was a model of the other kind.
+    if old and not old.bundled and old.path != path:  # Its kind has the other suffix.
         old.path.unlink(missing_ok=True)
     return path
 
@@ -110,11 +113,11 @@ def import_file(path: Path, name: str | None = None, *, overwrite: bool = False)
 def rename(name: str, new_name: str) -> None:
     old = _saved_entry(name)
     _require_name(new_name)
-    only_respelt = _key(new_name) == _key(name)
-    require_savable(new_name, overwrite=only_respelt)
+    only_case_differs = _key(new_name) == _key(name)
+    require_savable(new_name, overwrite=only_case_differs)
     target = _saved_path(new_name, old.path.suffix)
     try:
-        if only_respelt:
+        if only_case_differs:
             old.path.rename(target)
         else:
             atomic.move(old.path, target)
@@ -140,13 +143,13 @@ def _require_name(name: str) -> None:
         raise InputError(f"'{name}' is a path. Give a name, with no folder or extension.")
 
 
-def _composed(name: str) -> str:
+def _to_nfc(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 
 def _key(name: str) -> str:
     """Names that some file system takes for the same are the same everywhere."""
-    return _composed(name).casefold()
+    return _to_nfc(name).casefold()
 
 
 def _entry(name: str) -> Entry | None:
@@ -168,4 +171,4 @@ def _saved_path(name: str, suffix: str) -> Path:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"Can't make the folder {folder}: {error.strerror}.") from None
-    return folder / (_composed(name) + suffix)
+    return folder / (_to_nfc(name) + suffix)

@@ -9,8 +9,7 @@ from rich.text import Text
 
 from hmm_tui.analysis.paths import count_entries, find_run_starts, name_labels
 from hmm_tui.jobs.results import Piece, Result
-from hmm_tui.lattice.dense import Lattice
-from hmm_tui.lattice.inference import by_label
+from hmm_tui.lattice.base import BaseLattice
 from hmm_tui.lattice.k_best import ScoredPath, k_best
 from hmm_tui.lattice.trellis import Trellis
 from hmm_tui.support.arrays import Ints
@@ -26,21 +25,20 @@ class BestPaths(Result):
     """The `count` best paths through a lattice of one sequence."""
 
     def __init__(
-        self, lattice: Lattice, labels: Sequence[str], count: int, name: str, *, show_name: bool
+        self, lattice: BaseLattice, labels: Sequence[str], count: int, name: str, *, show_name: bool
     ) -> None:
         self._lattice = lattice
         self._labels = labels
         self._name = name
         self._show_name = show_name
         self._trellis = Trellis(lattice)
-        self._paths = [
-            ScoredPath(states % len(labels), score)
-            for states, score in k_best(self._trellis, count)
-        ]
+        self._paths = k_best(self._trellis, count)
+        for rank, (states, score) in enumerate(self._paths):  # One by one, to halve the memory.
+            self._paths[rank] = ScoredPath(lattice.label_of[states], score)
 
     def as_json(self) -> Iterator[dict[str, Any]]:
         best = self._paths[0].states
-        posteriors = by_label(self._lattice, self._trellis.posterior)
+        posteriors = self._lattice.sum_by_label(self._trellis.posterior)
         yield {
             "sequence": self._name,
             "states": name_labels(best, self._labels),

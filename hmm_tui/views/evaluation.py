@@ -74,17 +74,25 @@ def confusions_table(evaluation: Evaluation, most: int) -> Table:
 
 
 def difference_text(first: str, second: str, difference: Difference) -> Text:
-    sentence = f"{first} less {second}: {100 * difference.accuracy:+.2f} points"
-    if difference.interval:
-        low, high = difference.interval
-        verdict = "which may be luck" if low <= 0 <= high else "so the difference is likely real"
-        sentence += f" (95% interval {100 * low:+.2f} to {100 * high:+.2f}, {verdict})"
-    return Text(
-        printable(
-            f"{sentence}. Only {first} is right on {difference.only_first_right:,}, "
-            f"only {second} on {difference.only_second_right:,}."
+    low, high = difference.interval or (0.0, 0.0)
+    if difference.interval is None:
+        gap = "{first} minus {second}: {points:+.2f} points."
+    elif low <= 0 <= high:
+        gap = (
+            "{first} minus {second}: {points:+.2f} points (95% interval {low:+.2f} to {high:+.2f}, "
+            "so the difference may be chance)."
         )
+    else:
+        gap = (
+            "{first} minus {second}: {points:+.2f} points (95% interval {low:+.2f} to {high:+.2f}, "
+            "so the difference is likely real)."
+        )
+    points = {"points": 100 * difference.accuracy, "low": 100 * low, "high": 100 * high}
+    wins = (
+        f"Only {first} is right on {difference.only_first_right:,}, "
+        f"only {second} on {difference.only_second_right:,}."
     )
+    return Text(printable(f"{gap.format(first=first, second=second, **points)} {wins}"))
 
 
 def _plain_table(first: str, *numeric: str) -> Table:

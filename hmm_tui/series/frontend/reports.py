@@ -22,13 +22,21 @@ from hmm_tui.views.model_tables import heading
 from hmm_tui.views.plot.bands import initials
 from hmm_tui.views.printable import printable
 
-MOST_FRAMES_LISTED = 30
-MOST_SEQUENCES_IN_FULL = 3
+_MOST_FRAMES_LISTED = 30
+_MOST_SEQUENCES_IN_FULL = 3
 _MOST_ROWS = 40
 _MOST_SEGMENTS = 20
 _MOST_POSTERIOR_COLUMNS = 5
 _RUNNERS_UP = 3
 _WIDEST_TIMELINE = 120
+_MORE_SEQUENCES = (
+    "… and 1 more sequence: --json gives them all",
+    "… and {count:,} more sequences: --json gives them all",
+)
+_MORE_SEGMENTS = (
+    "… and 1 more segment: --segments lists them all",
+    "… and {count:,} more segments: --segments lists them all",
+)
 
 
 @dataclass(frozen=True)
@@ -57,52 +65,53 @@ class Timeline:
 def series_report(decoded: Decoded, model: SeriesModel) -> Iterator[RenderableType]:
     """Each of a few sequences in full, or an overview of many."""
     recording = decoded.recording
-    if recording.sequences > MOST_SEQUENCES_IN_FULL:
-        yield from overview(decoded)
+    if recording.sequences > _MOST_SEQUENCES_IN_FULL:
+        yield from _overview(decoded)
         return
     for index in range(recording.sequences):
         if index:
             yield ""
-        yield from sequence_report(decoded, index)
+        yield from _sequence_report(decoded, index)
         frames = recording.sequence(index)
-        if 0 < len(frames) <= MOST_FRAMES_LISTED:
+        if 0 < len(frames) <= _MOST_FRAMES_LISTED:
             yield ""
-            yield frames_table(decoded, index, model.reading(frames), model.posterior(frames))
+            yield _frames_table(decoded, index, model.reading(frames), model.posterior(frames))
 
 
-def sequence_report(decoded: Decoded, index: int) -> Iterator[RenderableType]:
+def _sequence_report(decoded: Decoded, index: int) -> Iterator[RenderableType]:
     recording = decoded.recording
     frames = int(recording.lengths[index])
     score = f"log probability {decoded.log_probabilities[index]:.6f}"
-    is_named = recording.sequences > 1 or recording.sequence_names[0] != "1"
-    title = f"{recording.sequence_names[index]} · " * is_named + counted(frames, "frame")
+    title = counted(frames, "frame")
+    if recording.sequences > 1 or recording.sequence_names[0] != "1":
+        title = f"{recording.sequence_names[index]} · {title}"
     yield heading(title, f"{score} · smoothed")
     if frames:
         yield Timeline(decoded.states[recording.span(index)], decoded.names)
         yield from ("", _totals(decoded, index), "", *_segments(decoded, index))
 
 
-def frames_table(
-    decoded: Decoded, index: int, reading: ScoredInput, chances: Floats
+def _frames_table(
+    decoded: Decoded, index: int, scored: ScoredInput, posteriors: Floats
 ) -> RenderableType:
     """Each frame of a short sequence, with the posteriors of its states if they are few."""
     span, names = decoded.recording.span(index), decoded.names
     has_room = len(names) <= _MOST_POSTERIOR_COLUMNS
     columns = [f"P({name})" for name in names] if has_room else ["confidence"]
-    table = grid("frame", "reading", "state", *columns, "", names=3)
+    table = grid("frame", "observation", "state", *columns, "", names=3)
     for at, state in enumerate(decoded.states[span].tolist()):
-        shown = chances[at] if has_room else chances[at, [state]]
+        shown = posteriors[at] if has_room else posteriors[at, [state]]
         table.add_row(
             str(at + 1),
-            safe(reading.token(at)),
+            safe(scored.token(at)),
             chip(names[state], names),
-            *(f"{chance:.4f}" for chance in shown),
-            "doubtful" * bool(chances[at, state] < DOUBTFUL_BELOW),
+            *(f"{posterior:.4f}" for posterior in shown),
+            "doubtful" if posteriors[at, state] < DOUBTFUL_BELOW else "",
         )
     return table
 
 
-def overview(decoded: Decoded) -> Iterator[RenderableType]:
+def _overview(decoded: Decoded) -> Iterator[RenderableType]:
     """For many sequences: the totals, and a row for each."""
     recording, names = decoded.recording, decoded.names
     title = f"{counted(len(recording), 'frame')} in {counted(recording.sequences, 'sequence')}"
@@ -111,25 +120,27 @@ def overview(decoded: Decoded) -> Iterator[RenderableType]:
     entries = decoded.segments.entries(len(names))
     rows: list[list[Cell]] = []
     for index, name in enumerate(recording.sequence_names[:_MOST_ROWS]):
-        begins = [chip(names[state], names) for state in decoded.states[recording.span(index)][:1]]
+        path = decoded.states[recording.span(index)]
+        first = chip(names[path[0]], names) if len(path) else Text()
         counts = (f"{count:,}" for count in (recording.lengths[index], *entries[index]))
-        rows.append([name, *counts, *(begins or [Text()])])
+        rows.append([name, *counts, first])
     yield WideGrid(["sequence", "frames", *(chip(name, names) for name in names), "begins"], rows)
-    yield from _more(recording.sequences - len(rows), "sequence", "--json gives them all")
+    yield from _more(recording.sequences - len(rows), _MORE_SEQUENCES)
 
 
 def classes_report(
     classified: Classified, sequence_names: Sequence[str], truth: Codes | None = None
 ) -> Iterator[RenderableType]:
     classes, scores = classified.classes, classified.log_likelihoods
-    if len(sequence_names) <= MOST_SEQUENCES_IN_FULL:
+    if len(sequence_names) <= _MOST_SEQUENCES_IN_FULL:
         for index, name in enumerate(sequence_names):
             table = grid("class", "log-likelihood")
             for each in np.argsort(-scores[index], kind="stable").tolist():
                 table.add_row(chip(classes[each], classes), f"{scores[index, each]:.6f}")
-            verdict = f"{name} is {classes[classified.winners[index]]}"
-            yield from [""] * (index > 0)
-            yield from (heading(verdict, percent(classified.confidence[index])), table)
+            title = f"{name} is {classes[classified.winners[index]]}"
+            if index:
+                yield ""
+            yield from (heading(title, percent(classified.confidence[index])), table)
         return
     table = grid("sequence", "class", "confidence", "log-likelihoods, best first", "", names=5)
     for index, name in enumerate(sequence_names[:_MOST_ROWS]):
@@ -143,17 +154,21 @@ def classes_report(
             safe(f"✗ {truth.symbols[truth.codes[index]]}" if truth and is_wrong else ""),
         )
     yield table
-    yield from _more(len(sequence_names) - _MOST_ROWS, "sequence", "--json gives them all")
+    yield from _more(len(sequence_names) - _MOST_ROWS, _MORE_SEQUENCES)
 
 
 def forecast_table(model: SeriesModel, ahead: Forecast) -> RenderableType:
-    title, spelt = ("P({})", percent) if model.symbols else ("mean {}", figure)
+    title, format_expected = ("P({})", percent) if model.symbols else ("mean {}", figure)
     rows = [
-        [f"+{step + 1}", *map(percent, chances), *map(spelt, ahead.expected[step, :_MOST_ROWS])]
-        for step, chances in enumerate(ahead.chances)
+        [
+            f"+{step + 1}",
+            *map(percent, states),
+            *map(format_expected, ahead.expected[step, :_MOST_ROWS]),
+        ]
+        for step, states in enumerate(ahead.chances)
     ]
-    states = (chip(name, model.states) for name in model.states)
-    return WideGrid(["step", *states, *map(title.format, ahead.outcomes[:_MOST_ROWS])], rows)
+    chips = (chip(name, model.states) for name in model.states)
+    return WideGrid(["step", *chips, *map(title.format, ahead.outcomes[:_MOST_ROWS])], rows)
 
 
 def _totals(decoded: Decoded, index: int | None) -> RenderableType:
@@ -189,9 +204,11 @@ def _segments(decoded: Decoded, index: int) -> Iterator[RenderableType]:
             *([safe(" – ".join(times))] if clock else []),
         )
     yield table
-    yield from _more(stop - first - _MOST_SEGMENTS, "segment", "--segments lists them all")
+    yield from _more(stop - first - _MOST_SEGMENTS, _MORE_SEGMENTS)
 
 
-def _more(count: int, noun: str, way: str) -> Iterator[Text]:
+def _more(count: int, sentences: tuple[str, str]) -> Iterator[Text]:
+    """`sentences` are for one more, and for several."""
     if count > 0:
-        yield Text(f"… and {counted(count, 'more ' + noun)}: {way}", "dim")
+        one, several = sentences
+        yield Text(one if count == 1 else several.format(count=count), "dim")
