@@ -8,13 +8,14 @@ import numpy as np
 
 from hmm_tui.compute.jit import compiling
 from hmm_tui.hmm.chain import Chain
-from hmm_tui.hmm.emissions.base import Emission, Priors, Scores, Statistics, added
+from hmm_tui.hmm.emissions.base import Emission, Priors, Scores, Statistics, add_statistics
 from hmm_tui.hmm.parameters import reestimated
 from hmm_tui.hmm.sequences import UNLABELLED, Sequences
 from hmm_tui.lattice import inference
-from hmm_tui.lattice.dense import Lattice
+from hmm_tui.lattice.base import BaseLattice
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.progress import Progress, Step, silently
+from hmm_tui.wording.training import describe_stop
 
 ITERATIONS = 500
 TOLERANCE = 1e-7  # of log-likelihood a frame, whose gains don't depend on the data's units
@@ -34,13 +35,7 @@ class Report(NamedTuple):
     @property
     def reason(self) -> str:
         """Why it stopped, as a sentence."""
-        count = f"{self.iterations} iteration{'' if self.iterations == 1 else 's'}"
-        if self.converged:
-            return f"Converged after {count}."
-        if self.iterations < 2:
-            return f"Stopped at the limit of {count}."
-        gain = self.log_likelihoods[-1] - self.log_likelihoods[-2]
-        return f"Stopped at the limit of {count}, with the log-likelihood moving by {gain:+.2g}."
+        return describe_stop(self.log_likelihoods, converged=self.converged)
 
 
 class Fit(NamedTuple):
@@ -53,7 +48,7 @@ class Fit(NamedTuple):
 def baum_welch(
     chain: Chain,
     emission: Emission,
-    batch: Sequences,
+    data: Sequences,
     priors: Priors,
     iterations: int,
     tolerance: float,
@@ -62,9 +57,9 @@ def baum_welch(
     history: list[float] = []
     converged = False
     while len(history) < iterations and not converged:
-        shards = batch.in_shards(chain.states, partial(_expectations, chain, emission, priors))
-        score, starts, moves, *statistics = added(shards)
-        converged = bool(history and abs(score - history[-1]) < tolerance * len(batch.frames))
+        shards = data.in_shards(chain.states, partial(_expectations, chain, emission, priors))
+        score, starts, moves, *statistics = add_statistics(shards)
+        converged = bool(history and abs(score - history[-1]) < tolerance * len(data.frames))
         history.append(float(score))
         progress(Step("Baum-Welch", len(history), iterations, history[-1]))
         start, transitions = chain.start, chain.transitions
@@ -74,18 +69,18 @@ def baum_welch(
             transitions = reestimated(transitions, moves, priors.pseudo_count)
         chain = Chain(start, transitions)
         if "emission" not in priors.frozen:
-            emission = emission.updated(tuple(statistics), priors)
+            emission = emission.reestimate(tuple(statistics), priors)
     return Fit(chain, emission, Report(tuple(history), converged))
 
 
-def lattice_of(chain: Chain, emission: Emission, batch: Sequences) -> Lattice:
+def lattice_of(chain: Chain, emission: Emission, data: Sequences) -> BaseLattice:
     """A labelled frame is open to its own state alone."""
-    scores = emission.scores(batch.frames)
-    if batch.labels is not None:
-        labels = batch.labels[:, None]
+    scores = emission.scores(data)
+    if data.labels is not None:
+        labels = data.labels[:, None]
         is_open = (labels == UNLABELLED) | (labels == np.arange(chain.states))
         scores = Scores(np.where(is_open, scores.by_step(), -np.inf))
-    return chain.lattice(scores, batch.offsets)
+    return chain.lattice(scores, data.offsets)
 
 
 def checked_frozen(frozen: Collection[str], emission: Emission) -> frozenset[str]:
@@ -100,12 +95,12 @@ def checked_frozen(frozen: Collection[str], emission: Emission) -> frozenset[str
     return frozenset(meanings[name] for name in names)
 
 
-def _expectations(chain: Chain, emission: Emission, priors: Priors, batch: Sequences) -> Statistics:
+def _expectations(chain: Chain, emission: Emission, priors: Priors, data: Sequences) -> Statistics:
     """The log-likelihood, the expected starts and transitions, then the emission's statistics."""
     weights, scores, moves = inference.posteriors(
-        lattice_of(chain, emission, batch), count_edges=True
+        lattice_of(chain, emission, data), count_edges=True
     )
-    starts = weights[batch.offsets[:-1][batch.lengths > 0]].sum(axis=0)
-    if batch.labels is not None:
-        weights[batch.labels == UNLABELLED] *= priors.unlabelled_weight
-    return scores.sum(), starts, moves, *emission.statistics(batch.frames, weights)
+    starts = weights[data.offsets[:-1][data.lengths > 0]].sum(axis=0)
+    if data.labels is not None:
+        weights[data.labels == UNLABELLED] *= priors.unlabelled_weight
+    return scores.sum(), starts, moves, *emission.statistics(data, weights)

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from hmm_tui.hmm.emissions.base import Scores
 from hmm_tui.hmm.model import HMM
-from hmm_tui.hmm.sequences import require_whole
+from hmm_tui.hmm.sequences import Sequences, require_whole
 from hmm_tui.lattice import inference
 from hmm_tui.lattice.trellis import Trellis
 from hmm_tui.support.arrays import Floats, Ints, log_of
@@ -51,7 +51,8 @@ class LiveDecoder:
         answers = [np.empty((0, self._chain.states))]
         try:
             for first in range(0, len(checked), _BLOCK):
-                self._filter(self._emission.scores(checked[first : first + _BLOCK]).by_step())
+                block = Sequences.single(checked[first : first + _BLOCK])
+                self._filter(self._emission.scores(block).by_step())
                 answers.append(self._answer(max(len(self._filtered) - self.lag, 0)))
         except ImpossibleInputError as error:
             position = self._arrived + error.position

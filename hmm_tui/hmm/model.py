@@ -16,13 +16,19 @@ from hmm_tui.hmm.baum_welch import (
     lattice_of,
 )
 from hmm_tui.hmm.chain import Chain
+from hmm_tui.hmm.decoding import DecodedSequences, decode_sequences, find_paths
 from hmm_tui.hmm.emissions.base import Emission, Priors
-from hmm_tui.hmm.emissions.families import emission_from
-from hmm_tui.hmm.emissions.floors import variance_floor
-from hmm_tui.hmm.emissions.gaussian import NormalEmission
-from hmm_tui.hmm.sequences import Frames, ManySequences, Sequences, flat, joined, require_whole
+from hmm_tui.hmm.emissions.families import FAMILIES, emission_from
+from hmm_tui.hmm.sequences import (
+    Frames,
+    ManySequences,
+    Sequences,
+    as_many,
+    as_sequences,
+    require_whole,
+)
 from hmm_tui.lattice import inference
-from hmm_tui.lattice.dense import Lattice
+from hmm_tui.lattice.base import BaseLattice
 from hmm_tui.lattice.k_best import ScoredPath, k_best
 from hmm_tui.lattice.trellis import Trellis
 from hmm_tui.support.arrays import Floats, Ints
@@ -45,26 +51,45 @@ class HMM:
     """
 
     def __init__(self, start: ArrayLike, transitions: ArrayLike, emission: Emission) -> None:
-        self._chain = Chain(start, transitions)
+        self._assemble(Chain(start, transitions), emission, None)
+
+    def _assemble(self, chain: Chain, emission: Emission, report: Report | None) -> None:
         if not isinstance(emission, Emission):
-            raise InputError(
-                "'emission' must be a Categorical, Gaussian, GaussianMixture or Poisson."
-            )
-        if emission.states != self._chain.states:
+            names = ", ".join(family.__name__ for family in FAMILIES.values())
+            raise InputError(f"'emission' must be one of {names}.")
+        if emission.states != chain.states:
             raise InputError(
                 f"The field 'emission' has {emission.states} states, "
-                f"and 'start' has {self._chain.states}."
+                f"and 'start' has {chain.states}."
             )
-        self._emission = emission
-        self.report: Report | None = None  # of the last fit
+        self._chain, self._emission = chain, emission
+        self.report = report  # of the last fit
+
+    @classmethod
+    def from_chain(cls, chain: Chain, emission: Emission, report: Report | None = None) -> Self:
+        hmm = cls.__new__(cls)
+        hmm._assemble(chain, emission, report)
+        return hmm
 
     @classmethod
     def from_record(cls, record: Record) -> Self:
-        chain = Chain.from_record(record)
-        return cls(chain.start, chain.transitions, emission_from(record.part("emission")))
+        record.partial = record.optional("partial", bool, False)
+        return cls.from_chain(Chain.from_record(record), emission_from(record.part("emission")))
 
     def to_record(self) -> dict[str, Any]:
-        return {**self._chain.to_record(), "emission": self._emission.to_record()}
+        record = {**self._chain.to_record(), "emission": self._emission.to_record()}
+        return {"partial": True, **record} if self.is_partial else record
+
+    @property
+    def file_format(self) -> int:
+        """The first that can hold this model."""
+        is_plain = self._chain.to_record().keys() == {"start", "transitions"}
+        return max(self._emission.file_format, 1 if is_plain and not self.is_partial else 2)
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether its tables show only some of the states or symbols."""
+        return self._chain.is_partial or self._emission.is_partial
 
     def __repr__(self) -> str:
         return f"<HMM of {self.states} states, {self._emission.kind}>"
@@ -89,12 +114,12 @@ class HMM:
     def states(self) -> int:
         return self._chain.states
 
-    def lattice(self, x: ArrayLike, lengths: ArrayLike | None = None) -> Lattice:
-        return self._lattice(self._batch(*flat(x, lengths)))
+    def lattice(self, x: ArrayLike | Sequences, lengths: ArrayLike | None = None) -> BaseLattice:
+        return self._lattice(self._check(as_sequences(x, lengths)))
 
-    def score(self, x: ArrayLike, lengths: ArrayLike | None = None) -> float:
+    def score(self, x: ArrayLike | Sequences, lengths: ArrayLike | None = None) -> float:
         """The log-likelihood, by the forward algorithm."""
-        return float(self._scores(self._batch(*flat(x, lengths)), False).sum())
+        return float(self._scores(self._check(as_sequences(x, lengths)), False).sum())
 
     def score_many(
         self,
@@ -104,36 +129,43 @@ class HMM:
         allow_impossible: bool = False,
     ) -> Floats:
         """(sequences,). A sequence of probability 0 is an error, or else scores -inf."""
-        return self._scores(self._batch(*joined(sequences, lengths)), allow_impossible)
+        return self._scores(self._check(as_many(sequences, lengths)), allow_impossible)
 
     def decode(
-        self, x: ArrayLike, lengths: ArrayLike | None = None, *, method: str = "viterbi"
+        self, x: ArrayLike | Sequences, lengths: ArrayLike | None = None, *, method: str = "viterbi"
     ) -> ScoredPath:
         """The best path; or, with method="posterior", the likeliest state of each frame.
 
         Those states need not make a possible path, and then their log probability is -inf.
         """
-        states, scores = self._paths(self._batch(*flat(x, lengths)), method)
+        states, scores = self._paths(self._check(as_sequences(x, lengths)), method)
         return ScoredPath(states, float(scores.sum()))
 
     def decode_many(
         self, sequences: ManySequences, lengths: ArrayLike | None = None, *, method: str = "viterbi"
     ) -> list[ScoredPath]:
-        batch = self._batch(*joined(sequences, lengths))
-        states, scores = self._paths(batch, method)
-        return list(map(ScoredPath, batch.split(states), scores.tolist()))
+        data = self._check(as_many(sequences, lengths))
+        states, scores = self._paths(data, method)
+        return list(map(ScoredPath, data.split(states), scores.tolist()))
 
-    def posterior(self, x: ArrayLike, lengths: ArrayLike | None = None) -> Floats:
+    def decode_sequences(
+        self, data: Sequences, method: str = "viterbi", *, with_posteriors: bool = False
+    ) -> DecodedSequences:
+        """Paths, confidence and likelihoods, from one scoring of the emissions."""
+        data = self._check(data)
+        return decode_sequences(self._chain, self._emission, data, method, with_posteriors)
+
+    def posterior(self, x: ArrayLike | Sequences, lengths: ArrayLike | None = None) -> Floats:
         """(steps, states): P(the state at a step | its whole sequence)."""
-        return self._posteriors(self._batch(*flat(x, lengths)))
+        return self._posteriors(self._check(as_sequences(x, lengths)))
 
     def posterior_many(
         self, sequences: ManySequences, lengths: ArrayLike | None = None
     ) -> list[Floats]:
-        batch = self._batch(*joined(sequences, lengths))
-        return batch.split(self._posteriors(batch))
+        data = self._check(as_many(sequences, lengths))
+        return data.split(self._posteriors(data))
 
-    def best_paths(self, x: ArrayLike, k: int) -> list[ScoredPath]:
+    def best_paths(self, x: ArrayLike | Sequences, k: int) -> list[ScoredPath]:
         """The k best paths of one sequence, best first; fewer if fewer are possible."""
         require_whole("k", k, 1)
         return k_best(Trellis(self.lattice(x)), k)
@@ -167,47 +199,41 @@ class HMM:
         After an error or a cancellation the model is as it was.
         """
         require_whole("iterations", iterations, 1)
-        batch = self._batch(*joined(sequences, lengths))
-        if len(batch.frames) == 0:
+        if self.is_partial:
+            raise InputError("A partial model can't be trained, since its tables aren't whole.")
+        given = as_many(sequences, lengths)
+        data = self._check(given)._replace(labels=given.labels)
+        if len(data.frames) == 0:
             raise InputError("There are no frames to learn from.")
         if not 0 <= pseudo_count < np.inf:
             raise InputError(f"'pseudo_count' must be a number from 0 up, not {pseudo_count}.")
         priors = Priors(checked_frozen(frozen, self._emission), pseudo_count=pseudo_count)
-        if isinstance(self._emission, NormalEmission):
-            priors = priors._replace(variance_floor=variance_floor(batch.frames))
-        batch = batch.with_labels(labels, self.states)
+        priors = self._emission.add_floors(priors, data)
+        data = data.with_labels(labels, self.states)
         self._chain, self._emission, self.report = baum_welch(
-            self._chain, self._emission, batch, priors, iterations, tolerance, progress
+            self._chain, self._emission, data, priors, iterations, tolerance, progress
         )
         return self
 
-    def _batch(self, frames: Frames, offsets: Ints) -> Sequences:
-        return Sequences(self._emission.checked(frames), offsets)
+    def _check(self, data: Sequences) -> Sequences:
+        return Sequences(self._emission.checked(data.frames), data.offsets)
 
-    def _lattice(self, batch: Sequences) -> Lattice:
-        return lattice_of(self._chain, self._emission, batch)
+    def _lattice(self, data: Sequences) -> BaseLattice:
+        return lattice_of(self._chain, self._emission, data)
 
-    def _scores(self, batch: Sequences, allow_impossible: bool) -> Floats:
+    def _scores(self, data: Sequences, allow_impossible: bool) -> Floats:
         score = partial(inference.log_likelihoods, allow_impossible=allow_impossible)
-        shards = batch.in_shards(self.states, lambda shard: score(self._lattice(shard)))
+        shards = data.in_shards(self.states, lambda shard: score(self._lattice(shard)))
         return np.concatenate(list(shards))
 
-    def _paths(self, batch: Sequences, method: str) -> inference.Paths:
-        methods = {"viterbi": inference.viterbi, "posterior": _likeliest_states}
-        if method not in methods:
-            raise InputError(f"'method' must be 'viterbi' or 'posterior', not {method!r}.")
-        shards = list(
-            batch.in_shards(self.states, lambda shard: methods[method](self._lattice(shard)))
-        )
-        if len(shards) == 1:
-            return shards[0]
-        return inference.Paths(*map(np.concatenate, zip(*shards, strict=True)))
+    def _paths(self, data: Sequences, method: str) -> inference.Paths:
+        return find_paths(self._chain, self._emission, data, method)
 
-    def _posteriors(self, batch: Sequences) -> Floats:
-        steps, filled = len(batch.frames), 0
+    def _posteriors(self, data: Sequences) -> Floats:
+        steps, filled = len(data.frames), 0
         require_memory(steps * self.states * 8, "{:,} steps × {:,} states", steps, self.states)
         table = np.empty((steps, self.states))
-        for part in batch.in_shards(
+        for part in data.in_shards(
             self.states, lambda shard: inference.posteriors(self._lattice(shard)).states
         ):
             if len(part) == steps:
@@ -215,16 +241,3 @@ class HMM:
             table[filled : filled + len(part)] = part
             filled += len(part)
         return table
-
-
-def _likeliest_states(lattice: Lattice) -> inference.Paths:
-    states = inference.posteriors(lattice).states.argmax(axis=1)
-    lengths = np.diff(lattice.offsets)
-    firsts = lattice.offsets[:-1][lengths > 0]
-    terms = lattice.transitions.table.rows[np.roll(states, 1), states]
-    terms[firsts] = lattice.start[states[firsts]]
-    rows = np.arange(lattice.steps) if lattice.emission_row is None else lattice.emission_row
-    terms += lattice.emissions[rows, states]
-    scores = np.zeros(lattice.sequences)
-    scores[lengths > 0] = np.add.reduceat(terms, firsts)
-    return inference.Paths(states, scores)

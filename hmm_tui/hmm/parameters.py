@@ -5,14 +5,17 @@ from typing import Any, Self
 import numpy as np
 
 from hmm_tui.support.arrays import Floats, Ints
+from hmm_tui.support.limits import MAX_PARAMETER
 from hmm_tui.support.record import Record, Shape
 
 SUM_TOLERANCE = 1e-5  # lets float32 and six decimals through
-LARGEST = 1e100  # so that no square, nor any sum of them, overflows
+_ROUNDED_BY_HAND = 0.05  # how far a sum may be off after rounding to two decimals
 
 
 class Parameters:
     """Its constructor and `from_record` both go through `_read`, and so through the same checks."""
+
+    is_partial = False  # Its distributions may sum to less than 1.
 
     def _read(self, record: Record) -> None:
         raise NotImplementedError
@@ -24,11 +27,12 @@ class Parameters:
     def from_record(cls, record: Record) -> Self:
         made = cls.__new__(cls)
         made._read(record)
+        made.is_partial = record.partial
         return made
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A plain deep copy would have arrays that can be written to.
-        return self.from_record, (Record(self.to_record()),)
+        return self.from_record, (Record(self.to_record(), partial=self.is_partial),)
 
 
 def sealed(array: Floats) -> Floats:
@@ -36,34 +40,61 @@ def sealed(array: Floats) -> Floats:
     return np.frombuffer(array.tobytes()).reshape(array.shape)
 
 
-def read_table(record: Record, name: str, shape: Shape, *, least: float = -LARGEST) -> Floats:
+def read_table(record: Record, name: str, shape: Shape, *, least: float = -MAX_PARAMETER) -> Floats:
     table = record.floats(name, shape, least=least)
     if table.size == 0:
         raise record.refuse(name, "is empty")
-    if table.max() > LARGEST:
-        raise record.refuse(name, f"holds a number above {LARGEST:g}")
+    if table.max() > MAX_PARAMETER:
+        raise record.refuse(name, f"holds a number above {MAX_PARAMETER:g}")
     return sealed(table)
 
 
-def read_by_channel(record: Record, name: str, shape: Shape, *, least: float = -LARGEST) -> Floats:
+def read_by_channel(
+    record: Record, name: str, shape: Shape, *, least: float = -MAX_PARAMETER
+) -> Floats:
     """The last axis is the channels'. With one channel it may be left out: `means = [0, 5]`."""
-    entry, depth = record.entries.get(name), 0
-    while isinstance(entry, list | tuple) and entry:
-        entry, depth = entry[0], depth + 1
-    if shape[-1] in (None, 1) and depth + np.ndim(np.asarray(entry)) == len(shape) - 1:
+    if shape[-1] in (None, 1) and record.depth(name) == len(shape) - 1:
         return read_table(record, name, shape[:-1], least=least)[..., None]
     return read_table(record, name, shape, least=least)
 
 
-def read_probabilities(record: Record, name: str, shape: Shape) -> Floats:
-    """One distribution, or one in each row."""
+def read_probabilities(
+    record: Record, name: str, shape: Shape, *, rest: Floats | None = None
+) -> Floats:
+    """One distribution, or one in each row. With `rest`, each row's entry in it counts too."""
     table = read_table(record, name, shape, least=0)
     sums = np.atleast_1d(table.sum(axis=-1))
-    worst = int(np.abs(sums - 1).argmax())
-    if abs(sums[worst] - 1) > SUM_TOLERANCE:
-        where = f" in row {worst + 1}" if table.ndim > 1 else ""
-        raise record.refuse(name, f"sums to {sums[worst]:.6g}{where}, not to 1")
+    check_sums(
+        record,
+        name,
+        sums if rest is None else sums + rest,
+        has_end=rest is not None,
+        has_rows=table.ndim > 1,
+    )
     return table
+
+
+def check_sums(
+    record: Record, name: str, sums: Floats, *, has_end: bool = False, has_rows: bool = True
+) -> None:
+    """Each must be 1; or at most 1, in a partial model."""
+    errors = sums - 1 if record.partial else np.abs(sums - 1)
+    row = int(errors.argmax())
+    if errors[row] <= SUM_TOLERANCE:
+        return
+    problem = "sums to {total:.6g}, not to 1"
+    if has_end:
+        problem = "sums to {total:.6g} in row {row}, with its 'end', not to 1"
+    elif has_rows:
+        problem = "sums to {total:.6g} in row {row}, not to 1"
+    ways_out = []
+    if abs(sums[row] - 1) <= _ROUNDED_BY_HAND:
+        ways_out.append('If the numbers were rounded, write fractions in quotes, such as "8/9".')
+    if sums[row] < 1 and name == "transitions" and not has_end:
+        ways_out.append("If the rest is the probability of stopping, give that as 'end'.")
+    if sums[row] < 1:
+        ways_out.append("If only some states or symbols are shown, set partial = true in the file.")
+    raise record.refuse(name, problem.format(total=sums[row], row=row + 1), *ways_out)
 
 
 def reestimated(before: Floats, counts: Floats, pseudo_count: float) -> Floats:
@@ -74,10 +105,12 @@ def reestimated(before: Floats, counts: Floats, pseudo_count: float) -> Floats:
     return shares
 
 
-def drawn(probabilities: Floats, rows: Ints, random: np.random.Generator) -> Ints:
+def draw_outcomes(probabilities: Floats, rows: Ints, random: np.random.Generator) -> Ints:
     """An outcome from each of the given rows of a table of distributions."""
     outcomes = np.empty(len(rows), dtype=np.int64)
-    for row, chances in enumerate(probabilities):
+    for row, distribution in enumerate(probabilities):
         places = np.flatnonzero(rows == row)
-        outcomes[places] = random.choice(len(chances), len(places), p=chances / chances.sum())
+        outcomes[places] = random.choice(
+            len(distribution), len(places), p=distribution / distribution.sum()
+        )
     return outcomes

@@ -1,6 +1,7 @@
 """Sequences of frames, end to end, from the forms in which users pass them."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import pairwise
 from typing import Any, NamedTuple, Self, TypeVar
 
@@ -12,7 +13,6 @@ from hmm_tui.support.arrays import Ints, offsets_of
 from hmm_tui.support.errors import ImpossibleInputError, InputError
 
 Frames = NDArray[Any]  # (steps,) symbols, or (steps, channels) numbers
-ManySequences = ArrayLike | Sequence[ArrayLike]
 Result = TypeVar("Result")
 
 UNLABELLED = -1
@@ -22,9 +22,21 @@ _SHARD_CELLS = 2**17
 
 
 class Sequences(NamedTuple):
+    """Frames end to end, and where each sequence begins. Empty sequences are allowed."""
+
     frames: Frames
-    offsets: Ints
+    offsets: Ints  # (sequences + 1,)
     labels: Ints | None = None  # (steps,): a state, or UNLABELLED
+
+    @classmethod
+    def single(cls, frames: Frames) -> Self:
+        return cls(frames, np.array([0, len(frames)], dtype=np.int64))
+
+    @classmethod
+    def concatenate(cls, parts: Sequence["Sequences"]) -> Self:
+        """No sequence runs on from one part into the next. Labels are left out."""
+        lengths = np.concatenate([part.lengths for part in parts])
+        return cls(np.concatenate([part.frames for part in parts]), offsets_of(lengths))
 
     @property
     def lengths(self) -> Ints:
@@ -34,10 +46,24 @@ class Sequences(NamedTuple):
     def sequences(self) -> int:
         return len(self.offsets) - 1
 
-    def with_labels(self, labels: ManySequences | None, states: int) -> Self:
-        if labels is None:
+    @property
+    def channels(self) -> int:
+        return 1 if self.frames.ndim == 1 else int(self.frames.shape[1])
+
+    @property
+    def positions(self) -> Ints:
+        """(steps,): each frame's place in its own sequence, from 0."""
+        return np.arange(len(self.frames)) - np.repeat(self.offsets[:-1], self.lengths)
+
+    @property
+    def is_fully_labelled(self) -> bool:
+        return self.labels is not None and bool((self.labels != UNLABELLED).all())
+
+    def with_labels(self, labels: "ManySequences | None", states: int) -> Self:
+        """With a user's labels, or else its own, checked."""
+        if labels is None and self.labels is None:
             return self
-        flat, offsets = joined(labels, None, "labels")
+        flat, offsets, _ = as_many(self.labels if labels is None else labels, None, "labels")
         if flat.shape != (len(self.frames),) or not (
             len(offsets) == 2 or np.array_equal(offsets, self.offsets)
         ):
@@ -54,7 +80,7 @@ class Sequences(NamedTuple):
         steps = np.arange(offsets[-1]) + np.repeat(firsts - offsets[:-1], stops - firsts)
         return self._at(steps, offsets)
 
-    def chosen(self, sequences: NDArray[Any]) -> Self:
+    def select(self, sequences: NDArray[Any]) -> Self:
         """By indices or by a mask."""
         return self.stretches(self.offsets[:-1][sequences], self.offsets[1:][sequences])
 
@@ -85,6 +111,16 @@ class Sequences(NamedTuple):
         return self._replace(frames=self.frames[steps], offsets=offsets, labels=labels)
 
 
+ManySequences = ArrayLike | Sequence[ArrayLike] | Sequences
+
+
+def steps_by_state(labels: Ints, states: int) -> list[Ints]:
+    """The steps that have each label. Unlabelled steps are left out."""
+    # numpy sorts 16-bit keys by radix, in linear time.
+    order = np.argsort(labels.astype(np.int16) if states < 2**15 else labels, kind="stable")
+    return np.split(order, np.searchsorted(labels[order], np.arange(states)))[1:]
+
+
 def as_array(values: Any, name: str = "x") -> NDArray[Any]:
     if isinstance(values, np.ma.MaskedArray):
         raise InputError(f"'{name}' is a masked array. Fill it in, with NaN (or GAP) for the gaps.")
@@ -92,16 +128,21 @@ def as_array(values: Any, name: str = "x") -> NDArray[Any]:
         array = np.asarray(values)
     except ValueError:
         raise InputError(f"'{name}' has rows of different lengths.") from None
+    if array.dtype == object and hasattr(values, "isna"):  # pandas, with its nullable numbers
+        with suppress(TypeError, ValueError):
+            array = values.to_numpy(dtype=np.float64, na_value=np.nan)
     if array.ndim == 0:
         raise InputError(f"'{name}' must be an array or a list, not {type(values).__name__}.")
     return array
 
 
-def flat(x: Any, lengths: ArrayLike | None, name: str = "x") -> tuple[Frames, Ints]:
-    """One sequence, or several end to end with their lengths, as frames and offsets."""
+def as_sequences(x: Any, lengths: ArrayLike | None, name: str = "x") -> Sequences:
+    """From one sequence, or several end to end with their lengths."""
+    if isinstance(x, Sequences):
+        return x
     frames = as_array(x, name)
     if lengths is None:
-        return frames, np.array([0, len(frames)], dtype=np.int64)
+        return Sequences.single(frames)
     sizes = as_array(lengths, "lengths")
     if sizes.ndim > 1 or (sizes.size and (sizes.dtype.kind not in "iu" or sizes.min() < 0)):
         raise InputError("'lengths' must be a list of whole numbers, none below 0.")
@@ -110,19 +151,21 @@ def flat(x: Any, lengths: ArrayLike | None, name: str = "x") -> tuple[Frames, In
         raise InputError(
             f"'lengths' adds up to {sum(sizes.tolist()):,}, but there are {len(frames):,} frames."
         )
-    return frames, offsets
+    return Sequences(frames, offsets)
 
 
-def joined(sequences: Any, lengths: ArrayLike | None, name: str = "x") -> tuple[Frames, Ints]:
-    """A list of sequences too. An array, or a list of plain numbers, is read as by `flat`."""
-    is_list = isinstance(sequences, list | tuple)
+def as_many(sequences: Any, lengths: ArrayLike | None, name: str = "x") -> Sequences:
+    """From a list of sequences, or from anything that `as_sequences` takes."""
+    is_list = isinstance(sequences, list | tuple) and not isinstance(sequences, Sequences)
     if lengths is not None or not is_list or (sequences and np.isscalar(sequences[0])):
-        return flat(sequences, lengths, name)
+        return as_sequences(sequences, lengths, name)
     try:
         sizes = np.fromiter(map(len, sequences), np.int64, len(sequences))
         # An empty list has no shape or type to agree with the rest.
         filled = sequences if sizes.all() else list(filter(len, sequences))
-        return as_array(np.concatenate(filled) if filled else [], name), offsets_of(sizes)
+        return Sequences(
+            as_array(np.concatenate(filled) if filled else [], name), offsets_of(sizes)
+        )
     except (TypeError, ValueError):
         raise InputError(
             f"'{name}' must be a list of sequences whose frames all have the same shape."

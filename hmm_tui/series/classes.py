@@ -5,12 +5,22 @@ from typing import Any, Self
 
 import numpy as np
 
-from hmm_tui.hmm.sequences import Frames
+from hmm_tui.hmm.decoding import DecodedSequences
+from hmm_tui.hmm.sequences import Frames, Sequences, as_sequences
+from hmm_tui.series.decoded import Classified, Decoded
 from hmm_tui.series.model import SeriesModel
-from hmm_tui.series.schema import Schema, provenance_record, read_names, read_provenance
+from hmm_tui.series.recording import Recording
+from hmm_tui.series.schema import (
+    Schema,
+    format_record,
+    provenance_record,
+    read_names,
+    read_provenance,
+)
 from hmm_tui.series.scored_frames import ScoredFrames
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.errors import ImpossibleInputError
+from hmm_tui.support.labels import distinct, indices_in
 from hmm_tui.support.phrasing import counted
 from hmm_tui.support.record import Provenance, Record
 
@@ -24,13 +34,13 @@ class ClassModel:
     provenance: Provenance = field(default_factory=Provenance)
 
     kind = "classes"
+    labels_sequences = True
 
     @classmethod
     def from_record(cls, record: Record) -> Self:
-        tables = record.value("classes", list[dict[str, Any]])
-        if not tables:
+        parts = record.parts("classes")
+        if not parts:
             raise record.refuse("classes", "is empty")
-        parts = [Record(table, f"classes[{at + 1}].") for at, table in enumerate(tables)]
         names = Record({"classes": [part.value("name", str) for part in parts]})
         models = [SeriesModel.from_record(part) for part in parts]
         schema = Schema.from_record(record, parts[0].part("emission"), models[0].hmm.emission)
@@ -48,6 +58,7 @@ class ClassModel:
     def to_record(self) -> dict[str, Any]:
         pairs = zip(self.classes, self.models, strict=True)
         return {
+            **format_record(self.schema.file_format, *(m.hmm.file_format for m in self.models)),
             **self.schema.to_record(),
             **provenance_record(self.provenance),
             "classes": [{"name": name, **model.parameters()} for name, model in pairs],
@@ -65,22 +76,75 @@ class ClassModel:
         return self.models[0].schema
 
     @property
+    def reads(self) -> str:
+        return self.models[0].reads
+
+    @property
+    def members(self) -> tuple[SeriesModel, ...]:
+        return self.models
+
+    @property
     def summary(self) -> str:
         return f"{counted(len(self.classes), 'class', 'classes')} · each a {self.models[0].summary}"
 
-    def log_likelihoods(self, frames: Frames, lengths: Ints) -> Floats:
-        """(sequences, classes). A sequence that no class can give is an error."""
+    def classify_sequences(self, data: Sequences) -> Classified:
+        """A sequence that no class can give is an error."""
         scores = np.column_stack(
-            [model.hmm.score_many(frames, lengths, allow_impossible=True) for model in self.models]
+            [model.hmm.score_many(data, allow_impossible=True) for model in self.models]
         )
-        for sequence in np.flatnonzero(np.isneginf(scores).all(axis=1))[:1]:
-            raise self._last_to_fail(frames, lengths, int(sequence))
-        return scores
+        impossible = np.flatnonzero(np.isneginf(scores).all(axis=1))
+        if len(impossible):
+            raise self._last_to_fail(data, int(impossible[0]))
+        return Classified(self.classes, scores)
+
+    def log_likelihoods(self, frames: Frames, lengths: Ints) -> Floats:
+        return self.classify_sequences(as_sequences(frames, lengths)).log_likelihoods
+
+    def classify_recording(self, recording: Recording) -> Classified:
+        return self.classify_sequences(recording.data)
+
+    def score_recording(self, recording: Recording) -> Floats:
+        """(sequences,): the log-likelihood under the winning class."""
+        best: Floats = self.classify_recording(recording).log_likelihoods.max(axis=1)
+        return best
+
+    def label_recording(self, recording: Recording) -> tuple[Ints, Floats]:
+        """For each sequence, an index into `labels`, and its posterior."""
+        classified = self.classify_recording(recording)
+        return classified.winners, classified.confidence
+
+    def decode_recording(
+        self, recording: Recording, method: str = "viterbi", *, with_posteriors: bool = False
+    ) -> Decoded:
+        """Each sequence is decoded by its winning class. States of one name count as one."""
+        data, classified = recording.data, self.classify_recording(recording)
+        names = distinct([name for member in self.models for name in member.states])
+        steps = len(data.frames)
+        states, confidence = np.zeros(steps, dtype=np.int64), np.zeros(steps)
+        log_probabilities = np.zeros(data.sequences)
+        posteriors = np.zeros((steps, len(names))) if with_posteriors else None
+        for winner in np.unique(classified.winners):
+            member, won = self.models[winner], classified.winners == winner
+            own = member.hmm.decode_sequences(
+                data.select(won), method, with_posteriors=with_posteriors
+            )
+            rows, columns = np.repeat(won, data.lengths), indices_in(names, member.states)
+            states[rows], confidence[rows] = columns[own.states], own.confidence
+            log_probabilities[won] = own.log_probabilities
+            if posteriors is not None:
+                posteriors[np.ix_(rows, columns)] = own.posteriors
+        best = classified.log_likelihoods.max(axis=1)
+        result = DecodedSequences(states, confidence, log_probabilities, best, posteriors)
+        return Decoded(recording, names, result, classified)
+
+    def member_for(self, decoded: Decoded, sequence: int) -> SeriesModel:
+        """The one of `members` that decoded this sequence."""
+        assert decoded.classified is not None
+        return self.models[int(decoded.classified.winners[sequence])]
 
     def scores(self, x: Any) -> dict[str, float]:
-        frames = self.models[0].frames(x)
-        scores = self.log_likelihoods(frames, np.array([len(frames)]))[0]
-        return dict(zip(self.classes, scores.tolist(), strict=True))
+        classified = self.classify_sequences(Sequences.single(self.models[0].frames(x)))
+        return dict(zip(self.classes, classified.log_likelihoods[0].tolist(), strict=True))
 
     def classify(self, x: Any) -> str:
         scores = self.scores(x)
@@ -90,18 +154,15 @@ class ClassModel:
         """As the winning class reads it."""
         return self.models[self.classes.index(self.classify(x))].reading(x)
 
-    def _last_to_fail(self, frames: Frames, lengths: Ints, sequence: int) -> ImpossibleInputError:
-        first, position = int(lengths[:sequence].sum()), 0
+    def _last_to_fail(self, data: Sequences, sequence: int) -> ImpossibleInputError:
+        position = 0
         for model in self.models:
             try:
-                model.hmm.score(frames[first : first + lengths[sequence]])
+                model.hmm.score(data.select(np.array([sequence])))
             except ImpossibleInputError as error:
                 position = max(position, error.position)
-        return ImpossibleInputError(position, sequence, among_several=len(lengths) > 1)
+        return ImpossibleInputError(position, sequence, among_several=data.sequences > 1)
 
 
 def class_chances(log_likelihoods: Floats) -> Floats:
-    """(sequences, classes): the posterior of each class."""
-    weights = np.exp(log_likelihoods - log_likelihoods.max(axis=1, keepdims=True))
-    chances: Floats = weights / weights.sum(axis=1, keepdims=True)
-    return chances
+    return Classified((), log_likelihoods).posteriors

@@ -1,18 +1,15 @@
-"""Every sequence of a recording decoded, in flat arrays."""
+"""A decoded recording: the results of `HMM.decode_sequences`, with the names that go with them."""
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from hmm_tui.hmm.model import HMM
-from hmm_tui.hmm.sequences import Sequences
-from hmm_tui.series.classes import ClassModel, class_chances
-from hmm_tui.series.model import SeriesModel
+from hmm_tui.hmm.decoding import DecodedSequences
 from hmm_tui.series.recording import Recording
 from hmm_tui.series.segments import Segments, segments_of
 from hmm_tui.support.arrays import Floats, Ints
-from hmm_tui.support.labels import distinct, indices_in
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,9 +23,16 @@ class Classified:
         return best
 
     @cached_property
+    def posteriors(self) -> Floats:
+        """(sequences, classes), where all classes are equally likely beforehand."""
+        weights = np.exp(self.log_likelihoods - self.log_likelihoods.max(axis=1, keepdims=True))
+        posteriors: Floats = weights / weights.sum(axis=1, keepdims=True)
+        return posteriors
+
+    @cached_property
     def confidence(self) -> Floats:
         """(sequences,): the winner's posterior."""
-        best: Floats = class_chances(self.log_likelihoods).max(axis=1)
+        best: Floats = self.posteriors.max(axis=1)
         return best
 
 
@@ -38,41 +42,39 @@ class Decoded:
 
     recording: Recording
     names: tuple[str, ...]  # of the states
-    states: Ints  # (frames,)
-    confidence: Floats  # (frames,): the posterior of that state
-    log_probabilities: Floats  # (sequences,)
+    result: DecodedSequences
     classified: Classified | None = None
+
+    @property
+    def states(self) -> Ints:
+        return self.result.states
+
+    @property
+    def confidence(self) -> Floats:
+        return self.result.confidence
+
+    @property
+    def log_probabilities(self) -> Floats:
+        return self.result.log_probabilities
+
+    @property
+    def log_likelihoods(self) -> Floats:
+        return self.result.log_likelihoods
+
+    @property
+    def posteriors(self) -> Floats | None:
+        return self.result.posteriors
 
     @cached_property
     def segments(self) -> Segments:
-        return segments_of(self.states, self.recording.offsets)
+        return segments_of(self.states, self.recording.data.offsets)
 
 
-def classify(model: ClassModel, recording: Recording) -> Classified:
-    return Classified(model.classes, model.log_likelihoods(recording.frames, recording.lengths))
+def classify(model: Any, recording: Recording) -> Classified:
+    classified: Classified = model.classify_recording(recording)
+    return classified
 
 
-def decode(
-    model: SeriesModel | ClassModel, recording: Recording, method: str = "viterbi"
-) -> Decoded:
-    batch = Sequences(recording.frames, recording.offsets)
-    if isinstance(model, SeriesModel):
-        return Decoded(recording, model.states, *_paths(model.hmm, batch, method))
-    classified = classify(model, recording)
-    names = distinct([name for member in model.models for name in member.states])
-    states, confidence = np.zeros(len(recording), dtype=np.int64), np.zeros(len(recording))
-    scores = np.zeros(recording.sequences)
-    for winner in np.unique(classified.winners):
-        member, won = model.models[winner], classified.winners == winner
-        steps = np.repeat(won, recording.lengths)
-        path, confidence[steps], scores[won] = _paths(member.hmm, batch.chosen(won), method)
-        states[steps] = indices_in(names, member.states)[path]
-    return Decoded(recording, names, states, confidence, scores, classified)
-
-
-def _paths(hmm: HMM, batch: Sequences, method: str) -> tuple[Ints, Floats, Floats]:
-    paths = hmm.decode_many(batch.frames, batch.lengths, method=method)
-    states = np.concatenate([np.empty(0, np.int64), *(path.states for path in paths)])
-    chances = hmm.posterior(batch.frames, batch.lengths)
-    confidence = np.take_along_axis(chances, states[:, None], axis=1)[:, 0].clip(max=1)
-    return states, confidence, np.array([path.log_probability for path in paths])
+def decode(model: Any, recording: Recording, method: str = "viterbi") -> Decoded:
+    decoded: Decoded = model.decode_recording(recording, method)
+    return decoded

@@ -7,21 +7,29 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hmm_tui.formats.tables.table import MISSING, Codes
-from hmm_tui.hmm.emissions.gaussian import NormalEmission
+from hmm_tui.formats.tables.data_frame import is_data_frame, table_from_data_frame
+from hmm_tui.hmm.emissions.base import Outlook
+from hmm_tui.hmm.emissions.description import ParameterTable, StatePlot
 from hmm_tui.hmm.model import HMM
-from hmm_tui.hmm.sequences import Frames
-from hmm_tui.series.schema import Schema, provenance_record, read_names, read_provenance
+from hmm_tui.hmm.sequences import Frames, Sequences, as_array
+from hmm_tui.series.decoded import Decoded
+from hmm_tui.series.forecast import Forecast
+from hmm_tui.series.recording import Recording, recording_of
+from hmm_tui.series.schema import (
+    Schema,
+    format_record,
+    provenance_record,
+    read_names,
+    read_provenance,
+)
 from hmm_tui.series.scored_frames import ScoredFrames
-from hmm_tui.series.symbols import frames_of
-from hmm_tui.support.arrays import Floats
+from hmm_tui.series.symbols import parse_symbols
+from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.labels import index_named
 from hmm_tui.support.phrasing import counted
 from hmm_tui.support.quoting import listed, quoted
 from hmm_tui.support.record import Provenance, Record
-
-_FAMILY_NAMES = {"gaussian": "Gaussian", "mixture": "Gaussian mixture", "poisson": "Poisson"}
 
 
 class NamedPath(NamedTuple):
@@ -32,7 +40,7 @@ class NamedPath(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class SeriesModel:
-    """`x` is one sequence: an array as `HMM` takes it, or symbols by name, in a list or a text.
+    """`x` is an array as `HMM` takes it, symbols by name in a list or a text, or a DataFrame.
 
     A model is never changed: `changed` and `renamed` make a checked copy.
     """
@@ -41,6 +49,8 @@ class SeriesModel:
     states: tuple[str, ...]
     schema: Schema
     provenance: Provenance = field(default_factory=Provenance)
+
+    labels_sequences = False  # It labels frames.
 
     @classmethod
     def from_record(cls, record: Record) -> Self:
@@ -54,6 +64,7 @@ class SeriesModel:
 
     def to_record(self) -> dict[str, Any]:
         return {
+            **format_record(self.hmm.file_format, self.schema.file_format),
             **self.schema.to_record(),
             **self.parameters(),
             **provenance_record(self.provenance),
@@ -87,8 +98,18 @@ class SeriesModel:
         return self.schema.symbols
 
     @property
+    def reads(self) -> str:
+        """One of "symbols", "counts" and "numbers"."""
+        return self.hmm.emission.reads
+
+    @property
+    def members(self) -> tuple[Self, ...]:
+        """Its HMMs, each with its names. A model of classes has several."""
+        return (self,)
+
+    @property
     def family(self) -> str:
-        return _FAMILY_NAMES.get(self.kind, self.kind)
+        return self.hmm.emission.title
 
     @property
     def summary(self) -> str:
@@ -98,35 +119,65 @@ class SeriesModel:
             parts.append(counted(len(self.symbols), "symbol"))
         elif emission.channels > 1:
             parts.append(counted(emission.channels, "channel"))
-            if isinstance(emission, NormalEmission):
-                parts.append(emission.covariance)
+            if covariance := emission.option_values().get("covariance"):
+                parts.append(covariance)
+        if emission.lags:
+            parts.append(counted(emission.lags, "lag"))
         return " · ".join(parts)
 
     def frames(self, x: Any) -> Frames:
-        """Checked, and in the form that `hmm` takes. `None` among names is a gap."""
-        if self.symbols and isinstance(x, str):
-            are_letters = all(len(symbol) == 1 for symbol in self.symbols)
-            x = list("".join(x.split())) if are_letters else x.split()
-        may_be_names = isinstance(x, list | tuple) or np.asarray(x).dtype.kind in "UO"
-        if self.symbols and may_be_names and np.iterable(x) and any(isinstance(s, str) for s in x):
-            seen: dict[str, int] = {}
-            codes = [MISSING if s is None else seen.setdefault(str(s), len(seen)) for s in x]
-            found = Codes(np.array(codes), tuple(seen))
-            return frames_of(found, self.symbols, lambda row: f"position {row + 1}")
-        return self.hmm.emission.checked(x)
+        """One sequence, checked, and in the form that `hmm` takes. `None` among names is a gap."""
+        data, _ = self._read(x)
+        if data.sequences > 1:
+            raise InputError(f"The table has {data.sequences:,} sequences. Give one of them.")
+        return self.hmm.emission.checked(data.frames)
 
     def score(self, x: Any) -> float:
-        return self.hmm.score(self.frames(x))
+        return self.hmm.score(self._read(x)[0])
 
     def posterior(self, x: Any) -> Floats:
-        return self.hmm.posterior(self.frames(x))
+        data, row_order = self._read(x)
+        return self.hmm.posterior(data)[row_order]
 
     def decode(self, x: Any, *, method: str = "viterbi") -> NamedPath:
-        frames = self.frames(x)
-        states, log_probability = self.hmm.decode(frames, method=method)
-        confidence = self.hmm.posterior(frames)[np.arange(len(states)), states]
-        names = np.array(self.states, dtype=object)[states].tolist()
-        return NamedPath(names, confidence.clip(max=1), log_probability)
+        data, row_order = self._read(x)
+        result = self.hmm.decode_sequences(data, method)
+        names = np.array(self.states, dtype=object)[result.states[row_order]].tolist()
+        return NamedPath(names, result.confidence[row_order], float(result.log_probabilities.sum()))
+
+    def decode_recording(
+        self, recording: Recording, method: str = "viterbi", *, with_posteriors: bool = False
+    ) -> Decoded:
+        result = self.hmm.decode_sequences(recording.data, method, with_posteriors=with_posteriors)
+        return Decoded(recording, self.states, result)
+
+    def score_recording(self, recording: Recording) -> Floats:
+        """(sequences,): the log-likelihoods."""
+        return self.hmm.score_many(recording.data)
+
+    def label_recording(self, recording: Recording) -> tuple[Ints, Floats]:
+        """For each frame, an index into `labels`, and its posterior."""
+        result = self.hmm.decode_sequences(recording.data)
+        return result.states, result.confidence
+
+    def member_for(self, decoded: Decoded, sequence: int) -> Self:
+        """The one of `members` that decoded this sequence."""
+        return self
+
+    def forecast(self, frames: ArrayLike, now: Floats, steps: int) -> Forecast:
+        """`frames` is the sequence so far, and `now` the posteriors at its last frame."""
+        chain, emission = self.hmm.chain, self.hmm.emission
+        ahead = chain.forecast(now, steps)
+        outlook = Outlook(
+            emission.checked(frames), now, ahead, lambda rows: rows @ chain.transitions
+        )
+        return Forecast(ahead, emission.forecast(outlook), self.schema.outcomes)
+
+    def describe_emission(self) -> list[ParameterTable]:
+        return self.hmm.emission.describe(self.schema.outcomes)
+
+    def plot_state(self, state: int, points: int) -> StatePlot:
+        return self.hmm.emission.plot(state, self.schema.outcomes, points)
 
     def reading(self, x: Any) -> ScoredFrames:
         return ScoredFrames(self.hmm, self.states, self.schema, self.frames(x))
@@ -137,11 +188,13 @@ class SeriesModel:
     def changed(self, **tables: ArrayLike) -> Self:
         """With other `start`, `transitions`, or emission tables: `probabilities`, `means`, ..."""
         record = self.to_record()
-        names = ("start", "transitions", *self.hmm.emission.tables())
+        names = ("start", "transitions", "end", *self.hmm.emission.tables())
         for name, table in tables.items():
             if name not in names:
                 raise InputError(f"The model has no table {quoted(name)}, only {listed(names)}.")
-            (record if name in record else record["emission"])[name] = table
+            (record["emission"] if name in record["emission"] else record)[name] = table
+        if "transitions" in tables:
+            record.pop("edges", None)  # the sparse form of the table that is replaced
         return self.from_record(Record(record))
 
     def renamed(self, new_names: Mapping[str, str]) -> Self:
@@ -150,3 +203,25 @@ class SeriesModel:
         for name, new_name in new_names.items():
             states[self.state_named(name)] = new_name.strip()
         return self.from_record(Record(self.to_record() | {"states": states}))
+
+    def _read(self, x: Any) -> tuple[Sequences, Ints | slice]:
+        """The sequences, and the index that puts results for their frames in the order of `x`."""
+        if is_data_frame(x) and (table := table_from_data_frame(x)).has_header:
+            recording = recording_of(table, self.schema, self.states)
+            rows = recording.rows
+            return recording.data, slice(None) if rows is None else np.argsort(rows)
+        if self.symbols and _holds_names(x):
+            x = parse_symbols(x if isinstance(x, str) else _with_none_for_gaps(x), self.symbols)
+        return Sequences.single(as_array(x)), slice(None)
+
+
+def _holds_names(x: Any) -> bool:
+    may_be_names = isinstance(x, str | list | tuple) or np.asarray(x).dtype.kind in "UO"
+    if not (may_be_names and np.iterable(x)):
+        return False
+    return isinstance(x, str) or any(isinstance(item, str) for item in x)
+
+
+def _with_none_for_gaps(names: Any) -> Any:
+    """pandas has missing values of its own."""
+    return names.to_numpy(dtype=object, na_value=None) if hasattr(names, "isna") else names

@@ -6,34 +6,33 @@ from typing import Any, Self
 import msgspec
 
 from hmm_tui.hmm.emissions.base import Emission
-from hmm_tui.hmm.emissions.categorical import Categorical
 from hmm_tui.support.record import Provenance, Record
 
 
 @dataclass(frozen=True)
 class Schema:
-    """A model written by hand may name no columns: it then takes a file's readings as they come."""
+    """A model written by hand may name no columns: it then takes a file's columns as they come."""
 
     channels: int = 1
     columns: tuple[str, ...] = ()
     symbols: tuple[str, ...] = ()  # of a categorical model
     sequence_column: str = ""
     label_column: str = ""
+    time_column: str = ""
 
     @classmethod
     def from_record(cls, record: Record, emission_record: Record, emission: Emission) -> Self:
         symbols: tuple[str, ...] = ()
-        if isinstance(emission, Categorical):
+        if emission.symbols:
             symbols = read_names(emission_record, "symbols", emission.symbols)
         has_columns = "columns" in record
         return cls(
             emission.channels,
             read_names(record, "columns", emission.channels) if has_columns else (),
             symbols,
-            *(
-                record.value(name, str) if name in record else ""
-                for name in ("sequence_column", "label_column")
-            ),
+            record.optional("sequence_column", str, ""),
+            record.optional("label_column", str, ""),
+            record.optional("time_column", str, ""),
         )
 
     def to_record(self) -> dict[str, Any]:
@@ -42,8 +41,20 @@ class Schema:
             "columns": list(self.columns),
             "sequence_column": self.sequence_column,
             "label_column": self.label_column,
+            "time_column": self.time_column,
         }
         return {name: value for name, value in fields.items() if value}
+
+    @property
+    def file_format(self) -> int:
+        """The first that can hold it. Format 1 knows one sequence column, and no "none"."""
+        is_new = self.time_column or "," in self.sequence_column or self.sequence_column == "none"
+        return 2 if is_new else 1
+
+    @property
+    def outcomes(self) -> tuple[str, ...]:
+        """The names that an emission's tables are over: the symbols, or else the channels."""
+        return self.symbols or self.channel_names
 
     @property
     def expected_columns(self) -> tuple[str, ...]:
@@ -71,7 +82,12 @@ def read_names(record: Record, field: str, count: int) -> tuple[str, ...]:
 
 
 def read_provenance(record: Record) -> Provenance:
-    return record.value("provenance", Provenance) if "provenance" in record else Provenance()
+    return record.optional("provenance", Provenance, Provenance())
+
+
+def format_record(*formats: int) -> dict[str, Any]:
+    """A model states its format only if it needs a later one than the first."""
+    return {"format": max(formats)} if max(formats) > 1 else {}
 
 
 def provenance_record(provenance: Provenance) -> dict[str, Any]:

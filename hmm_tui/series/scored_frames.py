@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from hmm_tui.analysis.scored_input import Evidence, Fact, ScoredInput
+from hmm_tui.analysis.terminology import FRAMES
 from hmm_tui.hmm.emissions.base import GAP, gaps_in
-from hmm_tui.hmm.emissions.gaussian import NormalEmission
-from hmm_tui.hmm.emissions.mixture import GaussianMixture
-from hmm_tui.hmm.emissions.numeric import NumericEmission
+from hmm_tui.hmm.emissions.description import FrameEvidence
 from hmm_tui.hmm.model import HMM
 from hmm_tui.hmm.sequences import Frames
 from hmm_tui.series.schema import Schema
@@ -17,16 +17,73 @@ from hmm_tui.support.arrays import Floats
 from hmm_tui.support.phrasing import GAP_MARK, figure, percent, probability
 
 _CHANNELS_IN_A_TOKEN = 3
+_USUAL_DEVIATION = 2  # standard deviations
+
+
+class _HowOften(NamedTuple):
+    """One statement, worded for each size of probability."""
+
+    never: str
+    rarely: str
+    sometimes: str
+    always: str
+
+    def format(self, chance: float, **names: str) -> str:
+        if chance in (0, 1):
+            return (self.always if chance else self.never).format(**names)
+        if chance < 0.001:
+            return self.rarely.format(chance=probability(math.log(chance)), **names)
+        return self.sometimes.format(chance=percent(chance).replace(".0%", "%"), **names)
+
+
+_GIVES = _HowOften(
+    "{state} never gives {symbol}",
+    "{state} gives {symbol} with probability {chance}",
+    "{state} gives {symbol} {chance} of the time",
+    "{state} always gives {symbol}",
+)
+_STARTS = _HowOften(
+    "a sequence never starts in {state}",
+    "a sequence starts in {state} with probability {chance}",
+    "a sequence starts in {state} {chance} of the time",
+    "a sequence always starts in {state}",
+)
+_TURNS = _HowOften(
+    "{previous} never turns to {state}",
+    "{previous} turns to {state} with probability {chance}",
+    "{previous} turns to {state} {chance} of the time",
+    "{previous} always turns to {state}",
+)
+_STAYS = _HowOften(
+    "{state} never stays {state}",
+    "{state} stays {state} with probability {chance}",
+    "{state} stays {state} {chance} of the time",
+    "{state} always stays {state}",
+)
+_BASES = {
+    "mean": "{state}'s mean",
+    "nearest mean": "{state}'s nearest mean",
+    "prediction": "{state}'s prediction",
+}
+_ABOVE = "{channel} is {sd} sd above {basis}"
+_BELOW = "{channel} is {sd} sd below {basis}"
+_WITHIN = "every channel is within {sd:.1f} sd of {basis}"
+_ABOVE_FIGURE = "{value} is {sd} sd above {basis} of {expected}"
+_BELOW_FIGURE = "{value} is {sd} sd below {basis} of {expected}"
+_FACT_ABOVE = "{sd} sd above {expected} (sd {spread}), log {score:+.2f}"
+_FACT_BELOW = "{sd} sd below {expected} (sd {spread}), log {score:+.2f}"
 
 
 class ScoredFrames(ScoredInput):
     token_noun = "frame"
     label_noun = "state"
+    terminology = FRAMES
+    is_text = False
 
     def __init__(self, hmm: HMM, states: Sequence[str], schema: Schema, frames: Frames) -> None:
-        self.lattice = hmm.lattice(frames)
+        self.lattice = hmm.lattice(frames)  # type: ignore[assignment, unused-ignore]
         self.labels = states
-        self.emits_densities = isinstance(hmm.emission, NormalEmission)
+        self.emits_densities = hmm.emission.reads == "numbers"
         self._hmm = hmm
         self._schema = schema
         self._frames = frames
@@ -36,76 +93,77 @@ class ScoredFrames(ScoredInput):
         if self._schema.symbols:
             return GAP_MARK if frame == GAP else self._schema.symbols[int(frame)]
         shown = ",".join(map(figure, frame[:_CHANNELS_IN_A_TOKEN]))
-        return shown + "…" * (len(frame) > _CHANNELS_IN_A_TOKEN)
+        return f"{shown}…" if len(frame) > _CHANNELS_IN_A_TOKEN else shown
 
     def is_unknown(self, position: int) -> bool:
         return bool(gaps_in(self._frames[position : position + 1]).any())
 
+    def frame_evidence(self, position: int, state: int) -> FrameEvidence | None:
+        """None for a symbol."""
+        return self._hmm.emission.explain_frame(self._frames[: position + 1], state)
+
     def emission_evidence(self, position: int, state: int, previous: int | None) -> Evidence:
         if gaps_in(self._frames[position : position + 1]).all():
             return Evidence("the frame is a gap, which favours no state")
-        emission = self._hmm.emission
-        if isinstance(emission, NumericEmission):
-            return self._distances(emission, self._frames[position], state)
+        name = self.labels[state]
+        if evidence := self.frame_evidence(position, state):
+            frame, channels = self._frames[position], self._schema.channel_names
+            summary = _summarise(evidence, frame, channels, name)
+            return Evidence(summary, tuple(_channel_facts(evidence, frame, channels)))
         chance = math.exp(self.lattice.emissions_at(position)[state])
-        return Evidence(_how_often(self.labels[state], "gives", self.token(position), chance))
+        return Evidence(_GIVES.format(chance, state=name, symbol=self.token(position)))
 
     def transition_evidence(self, position: int, previous: int | None, state: int) -> Evidence:
         name = self.labels[state]
         if previous is None:
-            return Evidence(_how_often("a sequence", "starts in", name, self._hmm.start[state]))
+            return Evidence(_STARTS.format(self._hmm.start[state], state=name))
         chance = self._hmm.transitions[previous, state]
         if previous != state:
-            return Evidence(_how_often(self.labels[previous], "turns to", name, chance))
+            return Evidence(_TURNS.format(chance, previous=self.labels[previous], state=name))
         visit = self._hmm.chain.dwell_times()[state]
         length = f"{visit:,.1f} frames on average" if math.isfinite(visit) else "to the end"
-        return Evidence(_how_often(name, "stays", name, chance), (Fact("a visit lasts", length),))
-
-    def _distances(self, emission: NumericEmission, frame: Floats, state: int) -> Evidence:
-        name, channels = self.labels[state], self._schema.channel_names
-        deviations = emission.deviations(frame, state)
-        furthest = int(np.nanargmax(np.abs(deviations)))
-        subject = channels[furthest] if len(channels) > 1 else figure(frame[furthest])
-        mean = f"{name}'s {'nearest ' * isinstance(emission, GaussianMixture)}mean"
-        if len(channels) == 1:
-            mean += f" of {figure(emission.yardstick(frame, state)[0][0])}"
-        summary = f"{subject} is {_distance(deviations[furthest])} {mean}"
-        if len(channels) > 1 and abs(deviations[furthest]) < 2:
-            bound = math.ceil(10 * abs(deviations[furthest])) / 10
-            summary = f"every channel is within {bound:.1f} sd of {mean}"
-        return Evidence(summary, tuple(self._facts(emission, frame, state)))
-
-    def _facts(self, emission: NumericEmission, frame: Floats, state: int) -> Iterator[Fact]:
-        means, spreads = emission.yardstick(frame, state)
-        deviations = emission.deviations(frame, state)
-        scores = emission.channel_scores(frame, state)
-        for channel, name in enumerate(self._schema.channel_names):
-            if math.isnan(frame[channel]):
-                yield Fact(name, "a gap, left out")
-                continue
-            mean, spread = means[channel], spreads[channel]
-            yield Fact(
-                f"{name} = {figure(frame[channel])}",
-                f"{_distance(deviations[channel])} {figure(mean)} (sd {figure(spread)}), "
-                f"log {scores[channel]:+.2f}",
-            )
-        if isinstance(emission, GaussianMixture):
-            shares = emission.component_shares(frame, state)
-            for component in np.argsort(-shares)[:3]:
-                yield Fact(f"component {component + 1}", f"{percent(shares[component])} of it")
-        is_full = isinstance(emission, NormalEmission) and emission.covariance == "full"
-        if emission.channels > 1 and (is_full or isinstance(emission, GaussianMixture)):
-            yield Fact("channels vary together", "each log is given the channels above it")
+        return Evidence(_STAYS.format(chance, state=name), (Fact("a visit lasts", length),))
 
 
-def _distance(deviations: float) -> str:
-    size = f"{abs(deviations):,.1f}" if abs(deviations) < 1e6 else f"{abs(deviations):.1e}"
-    return f"{size} sd {'below' if deviations < 0 else 'above'}"
+def _summarise(evidence: FrameEvidence, frame: Floats, channels: Sequence[str], state: str) -> str:
+    furthest = int(np.nanargmax(np.abs(evidence.deviations)))
+    deviation = evidence.deviations[furthest]
+    basis = _BASES[evidence.basis].format(state=state)
+    if len(channels) == 1:
+        template = _BELOW_FIGURE if deviation < 0 else _ABOVE_FIGURE
+        expected = figure(evidence.expected[0])
+        return template.format(
+            value=figure(frame[0]), sd=_size(deviation), basis=basis, expected=expected
+        )
+    if abs(deviation) < _USUAL_DEVIATION:
+        return _WITHIN.format(sd=math.ceil(10 * abs(deviation)) / 10, basis=basis)
+    template = _BELOW if deviation < 0 else _ABOVE
+    return template.format(channel=channels[furthest], sd=_size(deviation), basis=basis)
 
 
-def _how_often(subject: str, verb: str, outcome: str, chance: float) -> str:
-    if chance in (0, 1):
-        return f"{subject} {'always' if chance else 'never'} {verb} {outcome}"
-    if chance < 0.001:
-        return f"{subject} {verb} {outcome} with probability {probability(math.log(chance))}"
-    return f"{subject} {verb} {outcome} {percent(chance).replace('.0%', '%')} of the time"
+def _channel_facts(
+    evidence: FrameEvidence, frame: Floats, channels: Sequence[str]
+) -> Iterator[Fact]:
+    for channel, name in enumerate(channels):
+        if math.isnan(frame[channel]):
+            yield Fact(name, "a gap, left out")
+            continue
+        deviation = evidence.deviations[channel]
+        yield Fact(
+            f"{name} = {figure(frame[channel])}",
+            (_FACT_BELOW if deviation < 0 else _FACT_ABOVE).format(
+                sd=_size(deviation),
+                expected=figure(evidence.expected[channel]),
+                spread=figure(evidence.spreads[channel]),
+                score=evidence.log_scores[channel],
+            ),
+        )
+    if (shares := evidence.component_shares) is not None:
+        for component in np.argsort(-shares)[:3]:
+            yield Fact(f"component {component + 1}", f"{percent(shares[component])} of it")
+    if len(channels) > 1 and not evidence.are_independent:
+        yield Fact("channels vary together", "each log is given the channels above it")
+
+
+def _size(deviation: float) -> str:
+    return f"{abs(deviation):,.1f}" if abs(deviation) < 1e6 else f"{abs(deviation):.1e}"

@@ -1,5 +1,7 @@
 """A model as plain data: what is saved, and what is checked before a kernel sees it."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
 
@@ -9,9 +11,12 @@ from numpy.typing import NDArray
 
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.errors import InputError
+from hmm_tui.support.quoting import quoted
 
 T = TypeVar("T")
 Shape = tuple[int | None, ...]
+
+_FRACTION = re.compile(r"\s*(-?\d{1,18})\s*(?:/\s*(\d{1,18})\s*)?")
 
 
 class Provenance(msgspec.Struct, frozen=True):
@@ -24,30 +29,59 @@ class Provenance(msgspec.Struct, frozen=True):
     licence: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Record:
-    """A tree whose leaves are JSON values and numeric arrays. Every getter names a bad field."""
+    """A tree whose leaves are JSON values and numeric arrays. Every getter names a bad field.
+
+    It remembers which names were asked for, so that `refuse_unknown` can find the others.
+    """
 
     entries: dict[str, Any] = field(default_factory=dict)
     prefix: str = ""
+    partial: bool = False  # Distributions may sum to less than 1, here and in the parts.
+    _asked: set[str] = field(default_factory=set, init=False)
+    _parts: dict[str, Self] = field(default_factory=dict, init=False)
 
     def __contains__(self, name: str) -> bool:
+        self._asked.add(name)
         return self.entries.get(name) is not None
 
-    def refuse(self, name: str, problem: str) -> InputError:
-        return InputError(f"The field '{self.prefix}{name}' {problem}.")
+    def refuse(self, name: str, problem: str, *advice: str) -> InputError:
+        """`advice` is whole sentences."""
+        if name not in self.entries and (near := _nearest(name, self.entries.keys() - self._asked)):
+            advice = (*advice, f"Is {quoted(near)} a misspelling of it?")
+        return InputError(" ".join([f"The field '{self.prefix}{name}' {problem}.", *advice]))
+
+    def refuse_unknown(self) -> None:
+        """Call it once all has been read. A misspelt optional field would else be ignored."""
+        unknown = [name for name in self.entries if name not in self._asked]
+        if unknown:
+            near = _nearest(unknown[0], self._asked)
+            known = ", ".join(sorted(self._asked))
+            advice = f"Did you mean '{near}'?" if near else f"The fields here are {known}."
+            raise InputError(f"The field {quoted(self.prefix + unknown[0])} is unknown. {advice}")
+        for part in self._parts.values():
+            part.refuse_unknown()
 
     def part(self, name: str) -> Self:
-        entries = self._entry(name)
-        if not isinstance(entries, dict):
-            raise self.refuse(name, "must be a table of fields")
-        return type(self)(entries, f"{self.prefix}{name}.")
+        return self._part(name, self._entry(name))
+
+    def parts(self, name: str) -> list[Self]:
+        """A list of tables."""
+        tables = self.value(name, list[dict[str, Any]])
+        return [self._part(f"{name}[{at + 1}]", table) for at, table in enumerate(tables)]
 
     def value(self, name: str, kind: type[T]) -> T:
+        entry = self._entry(name)
+        if isinstance(entry, dict) and (fields := getattr(kind, "__struct_encode_fields__", ())):
+            self.part(name)._asked.update(fields)
         try:
-            return msgspec.convert(self._entry(name), kind)
+            return msgspec.convert(entry, kind)
         except msgspec.ValidationError as error:
             raise self.refuse(name, f"is wrong: {error}") from None
+
+    def optional(self, name: str, kind: type[T], default: T) -> T:
+        return self.value(name, kind) if name in self else default
 
     def names(self, name: str) -> tuple[str, ...]:
         """A list of texts that are all different, such as states or words."""
@@ -55,6 +89,13 @@ class Record:
         if len(set(names)) < len(names):
             raise self.refuse(name, "has the same name twice")
         return names
+
+    def depth(self, name: str) -> int:
+        """How many axes the field has, going by its first entries."""
+        entry, depth = self.entries.get(name), 0
+        while isinstance(entry, list | tuple) and entry:
+            entry, depth = entry[0], depth + 1
+        return depth + np.ndim(np.asarray(entry))
 
     def floats(self, name: str, shape: Shape, *, least: float = -np.inf) -> Floats:
         """Finite numbers, none below `least`. `None` in the shape stands for any size."""
@@ -80,6 +121,12 @@ class Record:
             raise self.refuse(name, f"must lead to different numbers from 0 to {below - 1}")
         return numbers
 
+    def _part(self, name: str, entries: Any) -> Self:
+        if not isinstance(entries, dict):
+            raise self.refuse(name, "must be a table of fields")
+        part = type(self)(entries, f"{self.prefix}{name}.", self.partial)
+        return self._parts.setdefault(name, part)
+
     def _entry(self, name: str) -> Any:
         if name not in self:
             raise self.refuse(name, "is missing")
@@ -91,8 +138,12 @@ class Record:
             array = np.asarray(entry)
         except ValueError:
             raise self.refuse(name, "has rows of different lengths") from None
+        if array.size and array.dtype.kind == "U" and "f" in kinds:
+            array = np.vectorize(_read_fraction, otypes=[object])(np.asarray(entry, dtype=object))
+            array = np.asarray(array.tolist())
         if array.size and array.dtype.kind not in kinds:
-            raise self.refuse(name, f"must hold {'' if 'f' in kinds else 'whole '}numbers")
+            numbers = 'must hold numbers, or fractions in quotes such as "8/9"'
+            raise self.refuse(name, numbers if "f" in kinds else "must hold whole numbers")
         if array.ndim != len(shape) or any(
             wanted not in (None, size) for wanted, size in zip(shape, array.shape, strict=True)
         ):
@@ -103,6 +154,20 @@ class Record:
 def as_rises(numbers: Ints) -> Ints:
     """The steps from one number to the next are small, and so pack well."""
     return np.diff(numbers, prepend=0)
+
+
+def _read_fraction(cell: object) -> object:
+    """Anything else comes back as it is."""
+    found = _FRACTION.fullmatch(cell) if isinstance(cell, str) else None
+    if found is None or (denominator := int(found[2] or 1)) == 0:
+        return cell
+    return int(found[1]) / denominator
+
+
+def _nearest(name: str, names: Iterable[str]) -> str | None:
+    from difflib import get_close_matches
+
+    return next(iter(get_close_matches(name.lower(), sorted(names), 1, cutoff=0.75)), None)
 
 
 def _spelt(shape: Shape) -> str:

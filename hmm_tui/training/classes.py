@@ -15,12 +15,14 @@ from hmm_tui.support.arrays import Ints
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.progress import Progress, Step, silently
 from hmm_tui.training import scoring
+from hmm_tui.training.count_data import choose_family
 from hmm_tui.training.counting import priors_for
-from hmm_tui.training.family import with_family
-from hmm_tui.training.model_selection import Contest, Verdict, settled
-from hmm_tui.training.recipe import DEFAULT_RECIPE, Recipe, training_batch
-from hmm_tui.training.restarts import best_fit, rough_fit
-from hmm_tui.training.subsets import FOLDS, thinned
+from hmm_tui.training.model_selection import Axis, Scorer, select_model
+from hmm_tui.training.recipe import DEFAULT_RECIPE, Recipe, check_training_data
+from hmm_tui.training.restarts import best_fit, best_short_run
+from hmm_tui.training.scoring import Score
+from hmm_tui.training.subsets import FOLDS, subsample
+from hmm_tui.wording.training import describe_choice
 
 _TOLERANCE = 1e-4
 
@@ -42,89 +44,86 @@ def train_classes(
     progress: Progress = silently,
 ) -> TrainedClasses:
     """`classes` gives each sequence's class, counted from 0."""
-    batch = training_batch(sequences, lengths, recipe, states)
-    class_of = _checked_classes(classes, batch)
+    data = check_training_data(sequences, lengths, recipe, states)._replace(labels=None)
+    class_of = _checked_classes(classes, data)
     members = [
-        batch.chosen((class_of == number) & (batch.lengths > 0))
+        data.select((class_of == number) & (data.lengths > 0))
         for number in range(class_of.max() + 1)
     ]
     # The classes share their floors, so that none wins by being allowed narrower states.
-    by_class = batch._replace(labels=np.repeat(class_of, batch.lengths))
-    recipe, reason = with_family(by_class, states, recipe)
-    priors = priors_for(by_class, states, replace(recipe, family=recipe.family or "gaussian"))
-    recipe, choice = settled(recipe, reason, _contest(members, states, priors), progress)
+    by_class = data._replace(labels=np.repeat(class_of, data.lengths))
+    recipe, reason = choose_family(by_class, states, recipe)
+    priors = priors_for(by_class, states, recipe)
+    scorer = _scorer(members, states, priors)
+    axes = []
+    if scorer.by_accuracy and recipe.topology is None:
+        axes.append(Axis.over("topology", ("left-to-right", "ergodic")))
+    recipe, choice = select_model(recipe, scorer, axes, progress)
 
     # Nearly any good optimum tells classes apart, so a few starts and a loose tolerance will do.
     quick = replace(recipe, restarts=-(-recipe.restarts // 4))
     priors = priors._replace(pooling=recipe.pooling or 0.0)
 
     def fit(member: Sequences) -> HMM:
-        chain, emission, report = best_fit(member, states, quick, priors, tolerance=_TOLERANCE)
-        hmm = HMM(chain.start, chain.transitions, emission)
-        hmm.report = report
-        return hmm
+        return HMM.from_chain(*best_fit(member, states, quick, priors, tolerance=_TOLERANCE))
 
     hmms: list[HMM] = []
     progress(Step("Training the classes", 0, len(members)))
     for hmm in in_parallel(fit, members):
         hmms.append(hmm)
         progress(Step("Training the classes", len(hmms), len(members)))
-    return TrainedClasses(tuple(hmms), recipe, choice)
+    return TrainedClasses(tuple(hmms), recipe, describe_choice(choice._replace(reason=reason)))
 
 
-def _checked_classes(classes: ArrayLike, batch: Sequences) -> Ints:
+def _checked_classes(classes: ArrayLike, data: Sequences) -> Ints:
     numbers = as_array(classes, "classes")
-    if numbers.shape != (batch.sequences,) or numbers.dtype.kind not in "iu" or numbers.min() < 0:
+    if numbers.shape != (data.sequences,) or numbers.dtype.kind not in "iu" or numbers.min() < 0:
         raise InputError("'classes' must have a whole number, from 0 up, for each sequence.")
-    found = np.unique(numbers[batch.lengths > 0])
+    found = np.unique(numbers[data.lengths > 0])
     if len(found) <= numbers.max():
         missing = np.setdiff1d(np.arange(len(found) + 1), found)[0]
         raise InputError(f"Class {missing} has no frames to learn from.")
     return numbers.astype(np.int64)
 
 
-def _contest(members: list[Sequences], states: int, priors: Priors) -> Contest:
+def _scorer(members: list[Sequences], states: int, priors: Priors) -> Scorer:
     """By held-out accuracy; or by BIC, where some class has too few sequences to hold any out."""
     can_hold_out = len(members) > 1 and min(member.sequences for member in members) >= FOLDS
-    share = max(scoring.JUDGED_FRAMES // len(members), 200 * states)
+    share = max(scoring.SCORED_FRAMES // len(members), 200 * states)
     samples = [_sample(member, share, whole_sequences=can_hold_out) for member in members]
 
-    def judge(recipe: Recipe) -> Verdict:
+    def score(recipe: Recipe) -> Score:
         if not can_hold_out:
-            return Verdict.by_bic(sum(scoring.quick_bic(one, states, recipe) for one in samples))
+            return scoring.score_by_bic(samples, states, recipe)
         once = replace(recipe, restarts=1)
-        held_back = priors._replace(pooling=recipe.pooling or 0.0)
-        verdicts = in_parallel(
-            lambda fold: _held_out(samples, fold, states, once, held_back), range(FOLDS)
+        pooled = priors._replace(pooling=recipe.pooling or 0.0)
+        scores = in_parallel(
+            lambda fold: _held_out(samples, fold, states, once, pooled), range(FOLDS)
         )
-        return scoring.pooled(list(verdicts))
+        return scoring.join_scores(scores)
 
     frames = float(np.median([len(sample.frames) for sample in samples]))
-    channels = members[0].frames[0].size
-    return Contest(judge, channels, frames / states, can_hold_out, open_topology=can_hold_out)
+    return Scorer(score, members[0].channels, frames / states, by_accuracy=can_hold_out)
 
 
 def _sample(member: Sequences, frames: int, *, whole_sequences: bool) -> Sequences:
-    sample = thinned(member, frames, whole_sequences=whole_sequences)
+    sample = subsample(member, frames, whole_sequences=whole_sequences)
     return (
-        member.chosen(np.arange(FOLDS)) if whole_sequences and sample.sequences < FOLDS else sample
+        member.select(np.arange(FOLDS)) if whole_sequences and sample.sequences < FOLDS else sample
     )
 
 
 def _held_out(
     members: list[Sequences], fold: int, states: int, recipe: Recipe, priors: Priors
-) -> Verdict:
+) -> Score:
     is_held = [np.arange(member.sequences) % FOLDS == fold for member in members]
-    held = [member.chosen(mask) for member, mask in zip(members, is_held, strict=True)]
-    together = Sequences(
-        np.concatenate([part.frames for part in held]),
-        np.concatenate([[0], *(part.lengths for part in held)]).cumsum(),
-    )
+    held = [member.select(mask) for member, mask in zip(members, is_held, strict=True)]
+    together = Sequences.concatenate(held)
     truth = np.repeat(np.arange(len(members)), [part.sequences for part in held])
     fits = [
-        rough_fit(member.chosen(~mask), states, recipe, priors)
+        best_short_run(member.select(~mask), states, recipe, priors)
         for member, mask in zip(members, is_held, strict=True)
     ]
     scores = np.array([scoring.log_likelihoods(*fit[:2], together) for fit in fits])
     correct = (scores.argmax(axis=0) == truth).astype(np.float64)
-    return Verdict(scores[truth, np.arange(len(truth))], correct, len(truth))
+    return Score(scores[truth, np.arange(len(truth))], correct, len(truth))

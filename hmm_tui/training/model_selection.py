@@ -1,178 +1,149 @@
-"""Chooses the covariance, mixture size and topology: a richer model must earn its place."""
+"""Model selection: from the simplest model, try richer ones along one axis after another.
 
-from collections.abc import Callable, Iterable
+An axis is a list of changes to a recipe. The axes of the emission come from its family's options.
+To add another, give `Recipe` a field and pass an `Axis` for it among the `other_axes`.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from hmm_tui.support.arrays import Floats
+from hmm_tui.hmm.emissions.families import FAMILIES
+from hmm_tui.hmm.emissions.options import Option
 from hmm_tui.support.progress import Progress, Step
 from hmm_tui.training.recipe import Recipe
+from hmm_tui.training.scoring import Score
+from hmm_tui.wording.training import Choice, Comparison
 
-_POOLINGS = (0.25, 0.5)
-_COMPONENTS = (2, 4, 8)
-# Where the model fits badly, unlabelled frames pull the states away from what the labels mean.
-_UNLABELLED_WEIGHTS = (0.01, 0.1, 1.0)
-_MOST_TRIALS = 2 * (1 + len(_POOLINGS) + len(_COMPONENTS))
-_SLIGHT_GAIN = 0.003  # of accuracy, which one of many trials may have by luck
-# Below this many frames for each parameter of a mean, a normal can collapse onto its frames.
-_FRAMES_A_CHANNEL = 3
+Change = Mapping[str, Any]  # new values for some fields of a recipe
 
 
-class Verdict(NamedTuple):
-    """How a kind of model did on each held-out sequence. By BIC: one entry, and no cases."""
+class Axis(NamedTuple):
+    """Changes that make a model ever richer. They are tried until one brings no gain."""
 
-    log_likelihoods: Floats
-    correct: Floats
-    cases: int = 0
+    changes: tuple[Change, ...]
+    bases: tuple[Change, ...] = ({},)  # applied to the best recipe so far; each starts a run
+    simplest: Change = MappingProxyType({})  # its part in the recipe that the search starts from
 
     @classmethod
-    def by_bic(cls, bic: float) -> "Verdict":
-        return cls(np.array([-bic / 2]), np.zeros(1))
-
-    def is_more_accurate_than(self, other: "Verdict") -> bool:
-        gains = self.correct - other.correct
-        return _is_a_gain(gains, standard_errors=1) and gains.sum() > _SLIGHT_GAIN * self.cases
-
-    def beats(self, other: "Verdict") -> bool:
-        is_likelier = _is_a_gain(self.log_likelihoods - other.log_likelihoods, standard_errors=2)
-        return is_likelier and bool(self.correct.sum() >= other.correct.sum())
-
-    def shows_promise_over(self, other: "Verdict") -> bool:
-        is_likelier = self.log_likelihoods.sum() > other.log_likelihoods.sum()
-        return bool(is_likelier or self.correct.sum() > other.correct.sum())
+    def over(cls, field: str, values: Sequence[Any]) -> "Axis":
+        """The values of one field, simplest first."""
+        return cls(tuple({field: value} for value in values[1:]), simplest={field: values[0]})
 
 
-class Contest(NamedTuple):
-    judge: Callable[[Recipe], Verdict]
+class Scorer(NamedTuple):
+    """How candidates are scored, and the facts of the data that limit which are tried."""
+
+    score: Callable[[Recipe], Score]
     channels: int
-    frames_a_state: float
-    by_accuracy: bool  # Without it, a mixture's components can't be told from more states.
-    is_counted: bool = False  # so that a trial is cheap, with no Baum-Welch
-    open_topology: bool = False
-    open_weight: bool = False  # of the unlabelled frames
+    frames_per_state: float
+    by_accuracy: bool  # on held-out labels; or else by BIC
+    is_cheap: bool = False  # a candidate is counted, with no Baum-Welch
 
 
-def settled(
-    recipe: Recipe, reason: str, contest: Contest, progress: Progress
-) -> tuple[Recipe, str]:
-    """The recipe with nothing left open, and a sentence on what it is, and why."""
-    verdicts: dict[Recipe, Verdict] = {}
-
-    def verdict(candidate: Recipe) -> Verdict:
-        if candidate not in verdicts:
-            progress(Step("Choosing the model", len(verdicts), _MOST_TRIALS))
-            verdicts[candidate] = contest.judge(candidate)
-        return verdicts[candidate]
-
-    def climb(rung: Recipe, ladder: Iterable[dict[str, Any]]) -> None:
-        """Judges one change after another, for as long as each shows promise."""
-        for change in ladder:
-            below, rung = rung, replace(rung, **change)
-            if not _has_enough_frames(rung, contest):
-                break
-            incumbent = verdict(below)
-            if not verdict(rung).shows_promise_over(incumbent):
-                break
-
-    def leader() -> Recipe:
-        return _winner(verdicts) if verdicts else simplest
-
-    simplest = _simplest(recipe, contest)
-    covariances = [simplest.covariance]
-    if simplest.is_normal and recipe.covariance is None and contest.channels > 1:
-        covariances.append("full")
-        climb(simplest, [{"covariance": "full"}])
-    may_pool = simplest.is_normal and recipe.pooling is None and contest.by_accuracy
-    for covariance in covariances[covariances.index(leader().covariance) :] if may_pool else ():
-        climb(replace(simplest, covariance=covariance), ({"pooling": p} for p in _POOLINGS))
-    if recipe.topology is None and contest.open_topology:
-        climb(leader(), [{"topology": "ergodic"}])
-    may_mix = recipe.family == "mixture" or (recipe.family is None and contest.by_accuracy)
-    if may_mix and recipe.components is None:
-        single = leader()
-        counts = [count for count in _COMPONENTS if count != single.components]
-        bases = [single]
-        if contest.is_counted and may_pool and len(covariances) > 1:
-            # Full components have many parameters to steady; diagonal ones suit narrow states.
-            bases = [simplest, replace(simplest, covariance="full", pooling=_POOLINGS[0])]
-        for base in bases:
-            climb(base, ({"family": "mixture", "components": count} for count in counts))
-    if contest.open_weight:
-        climb(leader(), ({"unlabelled_weight": share} for share in _UNLABELLED_WEIGHTS[1:]))
-    best = leader()
-    comparison = _comparison(best, simplest, verdicts, contest) if verdicts else ""
-    reasons = "; ".join(filter(None, (reason, comparison)))
-    return best, described(best, contest.channels, reasons, with_topology=contest.open_topology)
+def select_model(
+    recipe: Recipe, scorer: Scorer, other_axes: Sequence[Axis], progress: Progress
+) -> tuple[Recipe, Choice]:
+    """Gives the recipe with nothing left open."""
+    axes = [*_own_axes(recipe, scorer), *other_axes]
+    simplest = replace(recipe, family=recipe.emission_family.kind)
+    simplest = replace(simplest, topology=recipe.topology or "ergodic")
+    for axis in axes:
+        simplest = replace(simplest, **axis.simplest)
+    # Without labels, a state of a richer family can't be told from several simpler states.
+    if recipe.family is None and scorer.by_accuracy:
+        axes += _family_axes(recipe, scorer)
+    scores = _search(simplest, axes, scorer, progress)
+    best = _best(scores) if scores else simplest
+    with_topology = any("topology" in axis.simplest for axis in axes)
+    best_name, simplest_name = (
+        one.model_name(scorer.channels, with_topology=with_topology) for one in (best, simplest)
+    )
+    if not scores:
+        return best, Choice(best_name)
+    comparison = Comparison(
+        simplest_name,
+        scorer.by_accuracy,
+        scores[best].figure,
+        scores[simplest].figure,
+        scores[best].is_more_accurate_than(scores[simplest]),
+    )
+    return best, Choice(best_name, comparison=comparison)
 
 
-def described(recipe: Recipe, channels: int, reason: str, *, with_topology: bool = False) -> str:
-    name = _name(recipe, channels, with_topology)
-    return f"{name[0].upper()}{name[1:]}{': ' if reason else ''}{reason}."
+def _search(
+    simplest: Recipe, axes: Sequence[Axis], scorer: Scorer, progress: Progress
+) -> dict[Recipe, Score]:
+    """The score of each recipe that was tried, in the order in which they were."""
+    scores: dict[Recipe, Score] = {}
+    most = 1 + sum(len(axis.bases) * (len(axis.changes) + 1) for axis in axes)
+
+    def score(recipe: Recipe) -> Score:
+        if recipe not in scores:
+            progress(Step("Choosing the model", len(scores), most))
+            scores[recipe] = scorer.score(recipe)
+        return scores[recipe]
+
+    def improves(current: Recipe, richer: Recipe) -> bool:
+        needed = richer.emission_family.frames_needed(scorer.channels, richer.emission_options)
+        if scorer.frames_per_state < needed:
+            return False
+        score(simplest)
+        before = score(current)
+        return score(richer).gains_on(before)
+
+    for axis in axes:
+        best = _best(scores) if scores else simplest
+        for base in axis.bases:
+            current = replace(best, **base)
+            for change in axis.changes:
+                richer = replace(current, **change)
+                if not improves(current, richer):
+                    break
+                current = richer
+    return scores
 
 
-def _winner(verdicts: dict[Recipe, Verdict]) -> Recipe:
-    """Of those about as accurate as any, the first, unless a later one beats it."""
-    top = max(verdicts.values(), key=lambda verdict: verdict.correct.sum())
-    best, *others = (r for r, verdict in verdicts.items() if not top.is_more_accurate_than(verdict))
+def _best(scores: Mapping[Recipe, Score]) -> Recipe:
+    """Among those about as accurate as any, the first, unless a later one is clearly likelier."""
+    top = max(scores.values(), key=lambda score: score.correct.sum())
+    best, *others = (r for r, score in scores.items() if not top.is_more_accurate_than(score))
     for other in others:
-        if verdicts[other].beats(verdicts[best]):
+        if scores[other].is_clearly_likelier_than(scores[best]):
             best = other
     return best
 
 
-def _has_enough_frames(recipe: Recipe, contest: Contest) -> bool:
-    channels = contest.channels if recipe.covariance == "full" else 1
-    needed = _FRAMES_A_CHANNEL * (recipe.components or 1) * (channels + 1)
-    return contest.frames_a_state >= needed
+def _own_axes(recipe: Recipe, scorer: Scorer) -> Iterator[Axis]:
+    """One for each option of the family that the recipe leaves open."""
+    for option in recipe.emission_family.options:
+        if getattr(recipe, option.name) is None:
+            candidates = option.candidates if _can_judge(option, scorer) else option.candidates[:1]
+            yield Axis.over(option.name, candidates)._replace(bases=_bases(option, recipe, scorer))
 
 
-def _simplest(recipe: Recipe, contest: Contest) -> Recipe:
-    topology = recipe.topology or ("left-to-right" if contest.open_topology else "ergodic")
-    recipe = replace(recipe, family=recipe.family or "gaussian", topology=topology)
-    if contest.open_weight:
-        recipe = replace(recipe, unlabelled_weight=_UNLABELLED_WEIGHTS[0])
-    if recipe.family == "mixture":
-        recipe = replace(recipe, components=recipe.components or _COMPONENTS[0])
-    if recipe.is_normal:
-        recipe = replace(
-            recipe, covariance=recipe.covariance or "diagonal", pooling=recipe.pooling or 0.0
-        )
-    return recipe
+def _family_axes(recipe: Recipe, scorer: Scorer) -> Iterator[Axis]:
+    """One for each option that a richer family adds, such as a mixture's components."""
+    simpler = recipe.emission_family
+    for family in FAMILIES.values():
+        if family.extends != simpler.kind:
+            continue
+        for option in family.options:
+            if option not in simpler.options:
+                changes = ({"family": family.kind, option.name: v} for v in option.candidates)
+                yield Axis(tuple(changes), _bases(option, recipe, scorer))
 
 
-def _is_a_gain(gains: Floats, standard_errors: float) -> bool:
-    return bool(gains.sum() > standard_errors * gains.std() * np.sqrt(len(gains)))
+def _bases(option: Option, recipe: Recipe, scorer: Scorer) -> tuple[Change, ...]:
+    """The option's `tried_with`, if fits are cheap and all that they would set is open."""
+    options = recipe.emission_family.options
+    free = {o.name for o in options if getattr(recipe, o.name) is None and _can_judge(o, scorer)}
+    is_free = all(base.keys() <= free for base in option.tried_with)
+    return option.tried_with if option.tried_with and is_free and scorer.is_cheap else ({},)
 
 
-def _name(recipe: Recipe, channels: int, with_topology: bool) -> str:
-    name = {
-        "categorical": "categorical emissions",
-        "poisson": "Poisson emissions",
-        "gaussian": "Gaussian emissions",
-        "mixture": f"mixtures of {recipe.components} Gaussians",
-    }[recipe.family or "gaussian"]
-    if recipe.covariance and channels > 1:
-        name += f" with {recipe.covariance} covariance"
-    if recipe.pooling:
-        name += f" ({recipe.pooling:.0%} of the variance pooled)"
-    if recipe.unlabelled_weight not in (None, 1):
-        name += f" and a weight of {recipe.unlabelled_weight:g} for unlabelled frames"
-    return f"{name}, {recipe.topology}" if recipe.is_left_to_right or with_topology else name
-
-
-def _comparison(
-    best: Recipe, simplest: Recipe, verdicts: dict[Recipe, Verdict], contest: Contest
-) -> str:
-    def figure(recipe: Recipe) -> str:
-        scores, correct, cases = verdicts[recipe]
-        return f"{correct.sum() / cases:.1%}" if cases else f"{-2 * scores.sum():,.0f}"
-
-    measure = "held-out accuracy" if contest.by_accuracy else "BIC"
-    if best == simplest:
-        return f"nothing richer did clearly better ({measure} {figure(best)})"
-    rival = _name(simplest, contest.channels, contest.open_topology)
-    if contest.by_accuracy and not verdicts[best].is_more_accurate_than(verdicts[simplest]):
-        return f"{measure} is {figure(best)}, and held-out data is likelier than under {rival}"
-    return f"{measure} is {figure(best)}, against {figure(simplest)} for {rival}"
+def _can_judge(option: Option, scorer: Scorer) -> bool:
+    if option.needs_channels and scorer.channels == 1:
+        return False
+    return scorer.by_accuracy or not option.needs_labels

@@ -1,23 +1,22 @@
 """What kind of model to train, and the checked data to train it on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from hmm_tui.hmm.baum_welch import ITERATIONS
-from hmm_tui.hmm.emissions.base import gaps_in
-from hmm_tui.hmm.emissions.categorical import checked_symbols
-from hmm_tui.hmm.emissions.families import FAMILIES
-from hmm_tui.hmm.emissions.numeric import checked_numbers
-from hmm_tui.hmm.emissions.poisson import checked_counts
-from hmm_tui.hmm.sequences import ManySequences, Sequences, joined, require_whole
+from hmm_tui.hmm.emissions.base import Emission, gaps_in
+from hmm_tui.hmm.emissions.families import DEFAULT_FAMILY, FAMILIES
+from hmm_tui.hmm.emissions.options import Options, require_one_of, require_share
+from hmm_tui.hmm.sequences import ManySequences, Sequences, as_many, require_whole
 from hmm_tui.support.errors import InputError
-from hmm_tui.support.limits import MAX_COMPONENTS, MAX_STATES, MAX_SYMBOLS, require_memory
+from hmm_tui.support.limits import MAX_STATES
 from hmm_tui.support.phrasing import counted
+from hmm_tui.wording.training import ModelName
 
-COVARIANCES = ("diagonal", "full")
 TOPOLOGIES = ("ergodic", "left-to-right")
+_FAMILY_OPTIONS = {option.name: option for family in FAMILIES.values() for option in family.options}
 
 
 @dataclass(frozen=True)
@@ -36,60 +35,81 @@ class Recipe:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        choices = {"family": tuple(FAMILIES), "covariance": COVARIANCES, "topology": TOPOLOGIES}
-        for name, known in choices.items():
-            if (value := getattr(self, name)) not in (None, *known):
-                raise InputError(f"'{name}' must be one of {', '.join(known)}, not {value!r}.")
-        for name, most in (("symbols", MAX_SYMBOLS), ("components", MAX_COMPONENTS)):
-            if getattr(self, name) is not None:
-                require_whole(name, getattr(self, name), 1, most)
-        for name in "pooling", "unlabelled_weight":
-            if (share := getattr(self, name)) is not None and not 0 <= share <= 1:
-                raise InputError(f"'{name}' must be from 0 to 1, not {share}.")
+        if self.family is not None:
+            require_one_of("family", self.family, tuple(FAMILIES))
+        if self.topology is not None:
+            require_one_of("topology", self.topology, TOPOLOGIES)
+        if self.unlabelled_weight is not None:
+            require_share("unlabelled_weight", self.unlabelled_weight)
         require_whole("restarts", self.restarts, 1)
         require_whole("iterations", self.iterations, 1)
         require_whole("seed", self.seed, 0)
-        # An option that only one family has asks for that family.
-        if self.family is None and (self.symbols or self.components):
-            object.__setattr__(self, "family", "categorical" if self.symbols else "mixture")
-        if self.components and self.family != "mixture":
-            raise InputError(f"Only a mixture has components; a {self.family} model has none.")
-        if (self.covariance or self.pooling) and self.family in ("categorical", "poisson"):
-            raise InputError(f"A {self.family} model has no covariance.")
+        given = {name: getattr(self, name) for name in _FAMILY_OPTIONS}
+        for name, value in given.items():
+            if value is not None:
+                _FAMILY_OPTIONS[name].check(name, value)
+        for name in filter(given.get, given):
+            if self.family is None and name not in self.emission_options:
+                # An option that the default family lacks asks for the family that has it.
+                object.__setattr__(self, "family", _first_family_with(name))
+        for name in filter(given.get, given):
+            if name not in self.emission_options:
+                raise InputError(f"The {self.emission_family.kind} family has no {name}.")
+
+    @property
+    def emission_family(self) -> type[Emission]:
+        """The default one, while the family is open."""
+        return FAMILIES[self.family or DEFAULT_FAMILY]
+
+    @property
+    def emission_options(self) -> Options:
+        return {option.name: getattr(self, option.name) for option in self.emission_family.options}
 
     @property
     def is_left_to_right(self) -> bool:
         return self.topology == "left-to-right"
 
-    @property
-    def is_normal(self) -> bool:
-        return self.family in ("gaussian", "mixture")
+    def model_name(self, channels: int, *, with_topology: bool = False) -> ModelName:
+        """Without the settings that change nothing."""
+        family = self.emission_family
+        untold = {
+            option.name for option in family.options if option.needs_channels and channels < 2
+        }
+        if not (with_topology or self.is_left_to_right):
+            untold.add("topology")
+        if self.unlabelled_weight == 1:
+            untold.add("unlabelled_weight")
+        if not self.pooling:
+            untold.add("pooling")
+        settings = {f.name: getattr(self, f.name) for f in fields(self) if f.name not in untold}
+        told = {name: value for name, value in settings.items() if value is not None}
+        return ModelName(family.full_name, told)
+
+
+def _first_family_with(name: str) -> str:
+    return next(
+        kind for kind, family in FAMILIES.items() if _FAMILY_OPTIONS[name] in family.options
+    )
 
 
 DEFAULT_RECIPE = Recipe()
 
 
-def training_batch(
+def check_training_data(
     sequences: ManySequences, lengths: ArrayLike | None, recipe: Recipe, states: int
 ) -> Sequences:
     require_whole("states", states, 1, MAX_STATES)
-    frames, offsets = joined(sequences, lengths)
-    if recipe.family == "categorical":
-        frames = checked_symbols(frames, recipe.symbols or MAX_SYMBOLS)
-    else:
-        frames = checked_counts(frames) if recipe.family == "poisson" else checked_numbers(frames)
+    data = as_many(sequences, lengths)
+    frames = recipe.emission_family.check_training_frames(data.frames, recipe.emission_options)
     if len(frames) == 0:
         raise InputError("There are no frames to learn from.")
     if len(frames) < states:
         raise InputError(f"{states} states are too many for {counted(len(frames), 'frame')}.")
     empty = np.flatnonzero(gaps_in(frames).all(axis=0))
+    if len(empty) and frames.ndim > 1:
+        raise InputError(
+            f"Channel {empty[0] + 1} has only gaps, so there is nothing to learn from it."
+        )
     if len(empty):
-        where = f"Channel {empty[0] + 1}" if frames.ndim > 1 else "The data"
-        raise InputError(f"{where} has only gaps, so there is nothing to learn from it.")
-    if recipe.family == "categorical":
-        symbols = recipe.symbols or int(frames.max()) + 1
-        require_memory(states * symbols * 80, "{:,} states × {:,} symbols", states, symbols)
-    if recipe.covariance == "full":
-        matrices, channels = states * (recipe.components or 1), frames.shape[1]
-        require_memory(matrices * channels**2 * 80, "full covariances of {:,} channels", channels)
-    return Sequences(frames, offsets)
+        raise InputError("The data has only gaps, so there is nothing to learn from it.")
+    return data._replace(frames=frames)

@@ -1,6 +1,5 @@
 """Baum-Welch from many starts: a short run from each, a longer one for the best few, then one."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -8,104 +7,104 @@ import numpy as np
 from hmm_tui.compute.threads import in_parallel
 from hmm_tui.hmm.baum_welch import TOLERANCE, Fit, baum_welch
 from hmm_tui.hmm.emissions.base import Emission, Priors
-from hmm_tui.hmm.emissions.categorical import Categorical
-from hmm_tui.hmm.emissions.numeric import NumericEmission
 from hmm_tui.hmm.sequences import Sequences
 from hmm_tui.support.arrays import Ints
 from hmm_tui.support.progress import Progress, Step, silently
-from hmm_tui.training.initialisation import from_guesses, start
+from hmm_tui.training.initialisation import initialise, start_from_path
 from hmm_tui.training.recipe import Recipe
-from hmm_tui.training.regrouping import regroupings
-from hmm_tui.training.subsets import thinned
+from hmm_tui.training.regrouping import propose_merges_and_splits
+from hmm_tui.training.subsets import subsample
 
 
-class Trials(NamedTuple):
-    """The iterations and the tolerance of the two rounds."""
+class Run(NamedTuple):
+    """When a run of Baum-Welch stops."""
 
-    heat: tuple[int, float]
-    final: tuple[int, float]
+    iterations: int
+    tolerance: float
 
 
-HEAT = (15, 1e-5)
-_BRISK = Trials(HEAT, (60, 1e-6))
+class Schedule(NamedTuple):
+    short: Run  # from every start
+    long: Run  # from the best few
+
+
+SHORT_RUN = Run(15, 1e-5)
+_QUICK = Schedule(SHORT_RUN, Run(60, 1e-6))
 # A start that climbs slowly often ends highest, and a small job can wait to see.
-_PATIENT = Trials((50, 1e-5), (200, 1e-6))
-_SMALL_JOB = 500_000  # turns of the inner loop in a pass
-_TRIAL_FRAMES = 50_000
+_THOROUGH = Schedule(Run(50, 1e-5), Run(200, 1e-6))
+_SMALL_JOB = 500_000  # the work of an iteration
+_SAMPLED_FRAMES = 50_000
 _MOST_ROUNDS = 12
 _CLEAR_GAIN = 0.5  # of log-likelihood; less may be the same optimum, climbed for longer
 
 
 def best_fit(
-    batch: Sequences,
+    data: Sequences,
     states: int,
     recipe: Recipe,
     priors: Priors,
     progress: Progress = silently,
     tolerance: float = TOLERANCE,
 ) -> Fit:
-    trial = thinned(batch, _TRIAL_FRAMES, whole_sequences=recipe.is_left_to_right)
-    places = max(recipe.restarts // 4, 1)
-    is_small = places > 1 and turns_in_a_pass(trial, states) <= _SMALL_JOB
-    trials = _PATIENT if is_small else _BRISK
-    fits = dict(enumerate(_heats(trial, states, recipe, priors, trials, progress)))
-    finalists = sorted(fits, key=lambda number: _rank(fits[number]))[:places]
-    if places > 1:
-        begins = [fits[number][:2] for number in finalists]
-        finals = in_parallel(lambda begin: baum_welch(*begin, trial, priors, *trials.final), begins)
-        for place, fit in enumerate(finals):
-            fits[finalists[place]] = fit
-            progress(Step("Comparing the best starts", place + 1, len(finalists)))
-    winner = min(finalists, key=lambda number: _rank(fits[number]))
-    # The winner runs again from its start, so that the report and the limit cover its whole climb.
-    begin = start(batch, states, recipe, priors, winner) if trial is batch else fits[winner][:2]
-    are_free = not recipe.is_left_to_right and batch.labels is None  # the states, to swap places
-    if are_free and states > 2:
-        for guesses, better in _improvements(trial, fits[winner], recipe, priors, trials, progress):
-            is_whole = trial is batch
-            begin = from_guesses(batch, guesses, states, recipe, priors) if is_whole else better[:2]
-    fit = baum_welch(*begin, batch, priors, recipe.iterations, tolerance, progress)
-    if not are_free:
+    sample = subsample(data, _SAMPLED_FRAMES, whole_sequences=recipe.is_left_to_right)
+    kept = max(recipe.restarts // 4, 1)
+    is_small = kept > 1 and work_per_iteration(sample, states) <= _SMALL_JOB
+    schedule = _THOROUGH if is_small else _QUICK
+    fits = _short_runs(sample, states, recipe, priors, schedule.short, progress)
+    promising = sorted(range(len(fits)), key=lambda number: _loss(fits[number]))[:kept]
+    if kept > 1:
+        starts = [fits[number][:2] for number in promising]
+        longer = in_parallel(
+            lambda start: baum_welch(*start, sample, priors, *schedule.long), starts
+        )
+        for done, fit in enumerate(longer):
+            fits[promising[done]] = fit
+            progress(Step("Comparing the best starts", done + 1, kept))
+    best = min(promising, key=lambda number: _loss(fits[number]))
+    fit, path = fits[best], None
+    are_interchangeable = not recipe.is_left_to_right and data.labels is None  # the states
+    if are_interchangeable and states > 2:
+        fit, path = _merge_and_split(sample, fit, recipe, priors, schedule, progress)
+    # On the same data the best runs again from its start, so that the report covers all of its run.
+    if sample is not data:
+        start = fit.chain, fit.emission
+    elif path is None:
+        start = initialise(data, states, recipe, priors, best)
+    else:
+        start = start_from_path(data, path, states, recipe, priors)
+    fit = baum_welch(*start, data, priors, recipe.iterations, tolerance, progress)
+    if not are_interchangeable:
         return fit
-    order = canonical_order(fit.emission)
+    order = _canonical_order(fit.emission)
     return Fit(fit.chain.reordered(order), fit.emission.reordered(order), fit.report)
 
 
-def rough_fit(batch: Sequences, states: int, recipe: Recipe, priors: Priors) -> Fit:
+def best_short_run(data: Sequences, states: int, recipe: Recipe, priors: Priors) -> Fit:
     """The best of the short runs: enough to compare one kind of model with another."""
-    return min(_heats(batch, states, recipe, priors, _BRISK, silently), key=_rank)
+    return min(_short_runs(data, states, recipe, priors, SHORT_RUN, silently), key=_loss)
 
 
-def turns_in_a_pass(batch: Sequences, states: int) -> int:
-    return len(batch.frames) * states * (states + int(batch.frames[0].size) ** 2)
+def work_per_iteration(data: Sequences, states: int) -> int:
+    """Roughly, in passes through an innermost loop."""
+    return len(data.frames) * states * (states + data.channels**2)
 
 
-def canonical_order(emission: Emission) -> Ints:
-    """By the first channel's mean, then the next one's; for symbols, by their mean number."""
-    if isinstance(emission, Categorical):
-        mean_symbols = emission.probabilities @ np.arange(emission.symbols)
-        keys = np.column_stack([mean_symbols, -emission.probabilities[:, :64]])
-    else:
-        assert isinstance(emission, NumericEmission)
-        centres, spreads = emission.centres, emission.spreads
-        keys = np.hstack([(centres - centres.min(axis=0)), spreads]) / np.tile(
-            spreads.min(axis=0), 2
-        )
+def _canonical_order(emission: Emission) -> Ints:
     # Rounded, so that what only rounding errors tell apart falls to the next key.
-    return np.lexsort(keys.round(3).T[::-1])
+    return np.lexsort(emission.sort_keys().round(3).T[::-1])
 
 
-def _heats(
-    batch: Sequences,
+def _short_runs(
+    data: Sequences,
     states: int,
     recipe: Recipe,
     priors: Priors,
-    trials: Trials,
+    short: Run,
     progress: Progress,
 ) -> list[Fit]:
     def run(number: int) -> Fit:
-        begin = start(batch, states, recipe, priors, number)
-        return baum_welch(*begin, batch, priors, *trials.heat)
+        start = initialise(data, states, recipe, priors, number)
+        return baum_welch(*start, data, priors, *short)
 
     fits: list[Fit] = []
     for fit in in_parallel(run, range(recipe.restarts)):
@@ -114,34 +113,34 @@ def _heats(
     return fits
 
 
-def _improvements(
-    batch: Sequences,
+def _merge_and_split(
+    data: Sequences,
     fit: Fit,
     recipe: Recipe,
     priors: Priors,
-    trials: Trials,
+    schedule: Schedule,
     progress: Progress,
-) -> Iterator[tuple[Ints, Fit]]:
-    """Joins and splits states for as long as that helps. Gives each new start's guesses and fit."""
-    states = fit.chain.states
+) -> tuple[Fit, Ints | None]:
+    """Goes on while it helps. Gives the best fit, and the path that it began from if it is new."""
+    states, best_path = fit.chain.states, None
     rounds = min(states, _MOST_ROUNDS) if recipe.restarts >= 3 else 0
 
-    def run(guesses: Ints) -> tuple[Ints, Fit]:
-        begin = from_guesses(batch, guesses, states, recipe, priors)
-        return guesses, baum_welch(*begin, batch, priors, *trials.heat)
+    def run(path: Ints) -> tuple[Fit, Ints]:
+        start = start_from_path(data, path, states, recipe, priors)
+        return baum_welch(*start, data, priors, *schedule.short), path
 
     for done in range(rounds):
         progress(Step("Regrouping the states", done, rounds))
-        tries = regroupings(batch, fit, recipe, priors, recipe.restarts // 3)
-        best = min(in_parallel(run, tries), key=lambda tried: _rank(tried[1]), default=None)
-        if best is None:
-            return
-        rival = baum_welch(*best[1][:2], batch, priors, *trials.final)
-        if _rank(rival) > _rank(fit) - _CLEAR_GAIN:
-            return
-        fit = rival
-        yield best[0], fit
+        paths = propose_merges_and_splits(data, fit, recipe, priors, recipe.restarts // 3)
+        if not paths:
+            break
+        short, path = min(in_parallel(run, paths), key=lambda tried: _loss(tried[0]))
+        rival = baum_welch(short.chain, short.emission, data, priors, *schedule.long)
+        if _loss(rival) > _loss(fit) - _CLEAR_GAIN:
+            break
+        fit, best_path = rival, path
+    return fit, best_path
 
 
-def _rank(fit: Fit) -> float:
+def _loss(fit: Fit) -> float:
     return -fit.report.log_likelihoods[-1]

@@ -1,7 +1,9 @@
-"""Measures of a kind of model, taken on the training data alone."""
+"""Scores for model selection, taken on the training data alone."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,23 +14,58 @@ from hmm_tui.hmm.emissions.base import Emission
 from hmm_tui.hmm.sequences import UNLABELLED, Sequences
 from hmm_tui.lattice import inference
 from hmm_tui.support.arrays import Floats
-from hmm_tui.training.counting import counted, priors_for
-from hmm_tui.training.model_selection import Verdict
+from hmm_tui.training.counting import estimate_from_labels, priors_for
 from hmm_tui.training.recipe import Recipe
-from hmm_tui.training.restarts import HEAT, rough_fit
+from hmm_tui.training.restarts import SHORT_RUN, best_short_run
 from hmm_tui.training.subsets import folds
 
-JUDGED_FRAMES = 30_000
+SCORED_FRAMES = 30_000
 _QUICK_RESTARTS = 4
+_SLIGHT_GAIN = 0.003  # of accuracy, which one of many candidates may have by luck
 
 
-def log_likelihoods(chain: Chain, emission: Emission, batch: Sequences) -> Floats:
+class Score(NamedTuple):
+    """How a recipe did on each held-out sequence. By BIC: one entry of -BIC/2, and no cases."""
+
+    log_likelihoods: Floats
+    correct: Floats  # labels
+    cases: int = 0  # the labels that were held out
+
+    @property
+    def figure(self) -> float:
+        """The accuracy, or else the BIC."""
+        if self.cases:
+            return float(self.correct.sum() / self.cases)
+        return float(-2 * self.log_likelihoods.sum())
+
+    def gains_on(self, other: "Score") -> bool:
+        """In likelihood or in accuracy, by any amount."""
+        is_likelier = self.log_likelihoods.sum() > other.log_likelihoods.sum()
+        return bool(is_likelier or self.correct.sum() > other.correct.sum())
+
+    def is_more_accurate_than(self, other: "Score") -> bool:
+        gains = self.correct - other.correct
+        is_large = bool(gains.sum() > _SLIGHT_GAIN * self.cases)
+        return is_large and _is_significant(gains, standard_errors=1)
+
+    def is_clearly_likelier_than(self, other: "Score") -> bool:
+        """And no less accurate."""
+        gains = self.log_likelihoods - other.log_likelihoods
+        is_as_accurate = bool(self.correct.sum() >= other.correct.sum())
+        return is_as_accurate and _is_significant(gains, standard_errors=2)
+
+
+def _is_significant(gains: Floats, standard_errors: float) -> bool:
+    return bool(gains.sum() > standard_errors * gains.std() * np.sqrt(len(gains)))
+
+
+def log_likelihoods(chain: Chain, emission: Emission, data: Sequences) -> Floats:
     """(sequences,): of the frames together with such labels as they have; -inf if impossible."""
 
     def score(shard: Sequences) -> Floats:
         return inference.log_likelihoods(lattice_of(chain, emission, shard), allow_impossible=True)
 
-    return np.concatenate(list(batch.in_shards(chain.states, score)))
+    return np.concatenate(list(data.in_shards(chain.states, score)))
 
 
 def bic(chain: Chain, emission: Emission, log_likelihood: float, frames: int) -> float:
@@ -36,45 +73,49 @@ def bic(chain: Chain, emission: Emission, log_likelihood: float, frames: int) ->
     return parameters * math.log(frames) - 2 * log_likelihood
 
 
-def quick_fit(batch: Sequences, states: int, recipe: Recipe) -> Fit:
+def quick_fit(data: Sequences, states: int, recipe: Recipe) -> Fit:
     quick = replace(recipe, restarts=min(recipe.restarts, _QUICK_RESTARTS))
-    return rough_fit(batch, states, quick, priors_for(batch, states, recipe))
+    return best_short_run(data, states, quick, priors_for(data, states, recipe))
 
 
-def quick_bic(batch: Sequences, states: int, recipe: Recipe) -> float:
-    chain, emission, report = quick_fit(batch, states, recipe)
-    return bic(chain, emission, report.log_likelihoods[-1], len(batch.frames))
+def score_by_bic(samples: Iterable[Sequences], states: int, recipe: Recipe) -> Score:
+    """With a model of its own for each sample."""
+    total = 0.0
+    for sample in samples:
+        chain, emission, report = quick_fit(sample, states, recipe)
+        total += bic(chain, emission, report.log_likelihoods[-1], len(sample.frames))
+    return Score(np.array([-total / 2]), np.zeros(1))
 
 
-def held_out_likelihood(batch: Sequences, states: int, recipe: Recipe) -> float:
+def held_out_likelihood(data: Sequences, states: int, recipe: Recipe) -> float:
     """The log-likelihood of a frame, on average, under models that were trained without it."""
 
     def score(fold: tuple[Sequences, Sequences]) -> float:
         return float(log_likelihoods(*quick_fit(fold[0], states, recipe)[:2], fold[1]).sum())
 
-    return sum(in_parallel(score, folds(batch))) / len(batch.frames)
+    return sum(in_parallel(score, folds(data))) / len(data.frames)
 
 
-def held_out_labelling(batch: Sequences, states: int, recipe: Recipe) -> Verdict:
+def score_by_held_out_labels(data: Sequences, states: int, recipe: Recipe) -> Score:
     """How well models that are trained on some of the labels give the others."""
 
-    def score(fold: tuple[Sequences, Sequences]) -> Verdict:
+    def score(fold: tuple[Sequences, Sequences]) -> Score:
         seen, held = fold
         assert seen.labels is not None and held.labels is not None
         # A stretch from the middle of a sequence need not begin in the first state.
         free = replace(recipe, topology="ergodic")
         priors = priors_for(seen, states, recipe)
-        model = counted(seen, seen.labels, states, free, priors)
+        model = estimate_from_labels(seen, states, free, priors)
         if (seen.labels == UNLABELLED).any():
-            model = baum_welch(*model, seen, priors, *HEAT)[:2]
+            model = baum_welch(*model, seen, priors, *SHORT_RUN)[:2]
         path = inference.viterbi(lattice_of(*model, held._replace(labels=None))).states
         correct = np.add.reduceat((path == held.labels).astype(np.float64), held.offsets[:-1])
         cases = int(np.count_nonzero(held.labels != UNLABELLED))
-        return Verdict(log_likelihoods(*model, held), correct, cases)
+        return Score(log_likelihoods(*model, held), correct, cases)
 
-    return pooled(list(in_parallel(score, folds(batch))))
+    return join_scores(in_parallel(score, folds(data)))
 
 
-def pooled(verdicts: list[Verdict]) -> Verdict:
-    scores, correct, cases = zip(*verdicts, strict=True)
-    return Verdict(np.concatenate(scores), np.concatenate(correct), sum(cases))
+def join_scores(scores: Iterable[Score]) -> Score:
+    likelihoods, correct, cases = zip(*scores, strict=True)
+    return Score(np.concatenate(likelihoods), np.concatenate(correct), sum(cases))

@@ -11,9 +11,9 @@ from hmm_tui.support.errors import InputError
 from hmm_tui.support.limits import MAX_STATES
 from hmm_tui.support.progress import Progress, Step, silently
 from hmm_tui.training import scoring
-from hmm_tui.training.recipe import DEFAULT_RECIPE, Recipe, training_batch
-from hmm_tui.training.subsets import FOLDS, thinned
-from hmm_tui.training.train import Trained, chosen, fitted
+from hmm_tui.training.recipe import DEFAULT_RECIPE, Recipe, check_training_data
+from hmm_tui.training.subsets import FOLDS, subsample
+from hmm_tui.training.train import Trained, choose_recipe, fit_recipe, smooth_start
 
 
 class Size(NamedTuple):
@@ -44,23 +44,23 @@ def compare_sizes(
         counts.append(states)
     if not counts:
         raise InputError("There are no sizes to compare. Give the smallest first, as in 2..8.")
-    batch = training_batch(sequences, lengths, recipe, max(counts))
-    if len(batch.frames) < FOLDS:
+    data = check_training_data(sequences, lengths, recipe, max(counts))._replace(labels=None)
+    if len(data.frames) < FOLDS:
         raise InputError(f"It takes {FOLDS} frames or more to compare sizes.")
-    recipe, choice = chosen(batch, counts[len(counts) // 2], recipe, progress)
-    sample = thinned(batch, scoring.JUDGED_FRAMES, whole_sequences=recipe.is_left_to_right)
+    recipe, choice = choose_recipe(data, counts[len(counts) // 2], recipe, progress)
+    sample = subsample(data, scoring.SCORED_FRAMES, whole_sequences=recipe.is_left_to_right)
 
     def fit(states: int) -> tuple[Size, Trained]:
         def report(step: Step) -> None:
             progress(step._replace(stage=f"{states} states: {step.stage}"))
 
-        trained = fitted(batch, states, recipe, choice, report)
+        trained = fit_recipe(data, states, recipe, choice, report)
         hmm, score = trained.hmm, trained.log_likelihood
-        bic = scoring.bic(hmm.chain, hmm.emission, score, len(batch.frames))
+        bic = scoring.bic(hmm.chain, hmm.emission, score, len(data.frames))
         return Size(
             states, score, bic, scoring.held_out_likelihood(sample, states, recipe)
         ), trained
 
     results = [fit(states) for states in counts]
     best = min(results, key=lambda result: result[0].bic)[1]
-    return Sizes(tuple(row for row, _ in results), best)
+    return Sizes(tuple(row for row, _ in results), smooth_start(best, data))

@@ -1,7 +1,6 @@
 """A model from nothing but data: with every frame labelled, with some, or with none."""
 
-import math
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,40 +10,46 @@ from numpy.typing import ArrayLike
 from hmm_tui.compute.jit import interpreting
 from hmm_tui.hmm.baum_welch import reproducibly
 from hmm_tui.hmm.chain import Chain
-from hmm_tui.hmm.emissions.base import Emission
 from hmm_tui.hmm.model import HMM
-from hmm_tui.hmm.parameters import reestimated
 from hmm_tui.hmm.sequences import UNLABELLED, ManySequences, Sequences
-from hmm_tui.support.arrays import Ints
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.progress import Progress, Step, silently
 from hmm_tui.training import scoring
+from hmm_tui.training.count_data import choose_family
 from hmm_tui.training.counting import (
     SMOOTHING,
-    allowed_moves,
-    counted,
-    move_counts,
+    allowed_transitions,
+    count_transitions,
+    estimate_from_labels,
     priors_for,
 )
-from hmm_tui.training.family import is_smooth_movement, with_family
-from hmm_tui.training.model_selection import Contest, Verdict, settled
-from hmm_tui.training.recipe import DEFAULT_RECIPE, Recipe, training_batch
-from hmm_tui.training.refits import remedy_for
-from hmm_tui.training.restarts import best_fit, turns_in_a_pass
-from hmm_tui.training.subsets import thinned
+from hmm_tui.training.model_selection import Axis, Scorer, select_model
+from hmm_tui.training.outliers import recipe_for_outliers
+from hmm_tui.training.recipe import DEFAULT_RECIPE, Recipe, check_training_data
+from hmm_tui.training.restarts import best_fit, work_per_iteration
+from hmm_tui.training.subsets import subsample
+from hmm_tui.wording.training import Choice, Reason, describe_choice
 
-# Leaves the maximum of the likelihood where it is, to four decimals, yet rules nothing out.
+# A pseudo-count that rules nothing out, yet leaves the maximum where it is, to four decimals.
 TRACE = 1e-5
-_USUAL_START = 0.8  # of the sequences
+# Where the model fits badly, unlabelled frames pull the states away from what the labels mean.
+_UNLABELLED_WEIGHTS = (0.01, 0.1, 1.0)
+_LABELS_PER_STATE = 10  # Fewer can't tell one kind of model from another.
+_START_PRIOR = 0.2  # sequences, shared among the states
 _MANY_STATES = 50  # Past it, a model with a state for every few frames takes minutes.
-_TINY = 6_000  # turns of the inner loop in a pass, times the starts
+_TINY = 6_000  # the work of an iteration, times the restarts
 
 
 class Trained(NamedTuple):
     hmm: HMM  # its `report` is None if it was counted
-    log_likelihood: float  # of the frames, together with their labels
+    log_likelihood: float  # the maximum reached, of the frames together with their labels
     recipe: Recipe  # with nothing left open
-    choice: str  # a sentence: what kind of model it is, and why
+    selection: Choice
+
+    @property
+    def choice(self) -> str:
+        """What kind of model it is, and why, in sentences."""
+        return describe_choice(self.selection)
 
 
 @reproducibly
@@ -58,112 +63,108 @@ def train(
     progress: Progress = silently,
 ) -> Trained:
     """`labels` gives each frame's state, or -1. The same arguments give the same model."""
-    batch = training_batch(sequences, lengths, recipe, states).with_labels(labels, states)
-    if batch.labels is not None and (batch.labels == UNLABELLED).all():
-        batch = batch._replace(labels=None)
-    if batch.labels is not None:
-        _check_labels(batch, batch.labels, states, recipe)
-    with interpreting() if _is_tiny(batch, states, recipe) else nullcontext():
-        trained = fitted(batch, states, *chosen(batch, states, recipe, progress), progress)
+    data = check_training_data(sequences, lengths, recipe, states).with_labels(labels, states)
+    if data.labels is not None and (data.labels == UNLABELLED).all():
+        data = data._replace(labels=None)
+    _check_labels(data, states, recipe)
+    with interpreting_if_tiny(data, states, recipe):
+        selected, choice = choose_recipe(data, states, recipe, progress)
+        trained = fit_recipe(data, states, selected, choice, progress)
         is_open = recipe.family is None and recipe.pooling is None and not recipe.is_left_to_right
-        if is_open and batch.labels is None and trained.recipe.family == "gaussian":
+        if is_open and data.labels is None:
             progress(Step("Checking the states", 0, 1))
-            if remedy := remedy_for(trained.hmm, trained.recipe, batch):
-                return fitted(batch, states, *remedy, progress)
-        return trained
+            if robust := recipe_for_outliers(trained.hmm, selected, data):
+                choice = Choice(robust.model_name(data.channels), Reason.OUTLIERS)
+                trained = fit_recipe(data, states, robust, choice, progress)
+        return smooth_start(trained, data)
 
 
-def chosen(batch: Sequences, states: int, recipe: Recipe, progress: Progress) -> tuple[Recipe, str]:
-    if batch.labels is None and states > _MANY_STATES and len(batch.frames) < 5 * states:
+def choose_recipe(
+    data: Sequences, states: int, recipe: Recipe, progress: Progress
+) -> tuple[Recipe, Choice]:
+    """Fills in what is open: by held-out accuracy where there are enough labels, or else by BIC."""
+    if data.labels is None and states > _MANY_STATES and len(data.frames) < 5 * states:
         raise InputError(
-            f"{states:,} states are too many to find in {len(batch.frames):,} frames. Try fewer."
+            f"{states:,} states are too many to find in {len(data.frames):,} frames. Try fewer."
         )
-    recipe, reason = with_family(batch, states, recipe)
-    sample = thinned(batch, scoring.JUDGED_FRAMES, whole_sequences=recipe.is_left_to_right)
+    recipe, reason = choose_family(data, states, recipe)
+    sample = subsample(data, scoring.SCORED_FRAMES, whole_sequences=recipe.is_left_to_right)
     labels = np.empty(0, np.int64) if sample.labels is None else sample.labels
     counts = np.bincount(labels[labels != UNLABELLED], minlength=states)
-    labelled = int(counts.sum())
-    is_partial = batch.labels is not None and bool((batch.labels == UNLABELLED).any())
-    # A handful of labels can't tell one kind of model from another.
-    by_labels = labelled > 0 and (not is_partial or (labelled >= 10 * states and 0 not in counts))
-    if by_labels:
-        recipe = replace(recipe, restarts=1)  # the start that the labels give, as it is judged
-    channels = batch.frames[0].size
-    is_open = recipe.covariance is None and recipe.family != "poisson" and channels > 1
-    if is_open and not by_labels and is_smooth_movement(sample.frames):
-        recipe = replace(recipe, covariance="diagonal")
-        reason = "the channels move smoothly, and a full covariance would absorb the movement"
-
-    def judge(candidate: Recipe) -> Verdict:
-        if by_labels:
-            return scoring.held_out_labelling(sample, states, candidate)
-        return Verdict.by_bic(scoring.quick_bic(sample, states, candidate))
-
-    frames = labelled if by_labels else len(sample.frames)
-    open_weight = by_labels and is_partial and recipe.unlabelled_weight is None
-    is_counted = by_labels and not is_partial
-    contest = Contest(
-        judge, channels, frames / states, by_labels, is_counted, open_weight=open_weight
-    )
-    return settled(recipe, reason, contest, progress)
+    axes = []
+    if data.is_fully_labelled or (counts.all() and counts.mean() >= _LABELS_PER_STATE):
+        recipe = replace(recipe, restarts=1)  # The labels give the one start.
+        scorer = Scorer(
+            lambda candidate: scoring.score_by_held_out_labels(sample, states, candidate),
+            data.channels,
+            float(counts.mean()),
+            by_accuracy=True,
+            is_cheap=data.is_fully_labelled,
+        )
+        if not data.is_fully_labelled and recipe.unlabelled_weight is None:
+            axes.append(Axis.over("unlabelled_weight", _UNLABELLED_WEIGHTS))
+    else:
+        scorer = Scorer(
+            lambda candidate: scoring.score_by_bic([sample], states, candidate),
+            data.channels,
+            len(sample.frames) / states,
+            by_accuracy=False,
+        )
+    recipe, choice = select_model(recipe, scorer, axes, progress)
+    return recipe, choice._replace(reason=reason)
 
 
-def fitted(
-    batch: Sequences, states: int, recipe: Recipe, choice: str, progress: Progress
+def fit_recipe(
+    data: Sequences, states: int, recipe: Recipe, choice: Choice, progress: Progress
 ) -> Trained:
     """For a recipe with nothing left open."""
-    priors = priors_for(batch, states, recipe, TRACE if batch.labels is None else SMOOTHING)
-    report = None
-    if batch.labels is not None and (batch.labels != UNLABELLED).all():
+    priors = priors_for(data, states, recipe, TRACE if data.labels is None else SMOOTHING)
+    if data.is_fully_labelled:
         progress(Step("Counting", 0, 1))
-        chain, emission = counted(batch, batch.labels, states, recipe, priors)
+        hmm = HMM.from_chain(*estimate_from_labels(data, states, recipe, priors))
     else:
-        chain, emission, report = best_fit(batch, states, recipe, priors, progress)
-    score = float(scoring.log_likelihoods(chain, emission, batch).sum())
-    if batch.labels is None and batch.frames.ndim > 1 and is_smooth_movement(batch.frames):
-        common, common_score = _with_a_common_start(chain, emission, batch, score)
-        if score - common_score > 0.01:
-            choice += (
-                " All sequences are taken to begin in one state, as most clearly do; "
-                f"that costs {score - common_score:.2f} of log-likelihood."
-            )
-        chain, score = common, common_score
-    hmm = HMM(chain.start, chain.transitions, emission)
-    hmm.report = report
+        hmm = HMM.from_chain(*best_fit(data, states, recipe, priors, progress))
+    score = float(scoring.log_likelihoods(hmm.chain, hmm.emission, data).sum())
     return Trained(hmm, score, recipe, choice)
 
 
-def _is_tiny(batch: Sequences, states: int, recipe: Recipe) -> bool:
-    """Whether training would be over before the compiler had loaded."""
-    is_counted = batch.labels is not None and (batch.labels != UNLABELLED).all()
-    return turns_in_a_pass(batch, states) * (1 if is_counted else recipe.restarts) <= _TINY
+def smooth_start(trained: Trained, data: Sequences) -> Trained:
+    """Gives every allowed start a floor, which falls as the number of sequences grows.
 
-
-def _with_a_common_start(
-    chain: Chain, emission: Emission, batch: Sequences, score: float
-) -> tuple[Chain, float]:
-    """Where most sequences begin in one state, all do, unless BIC finds the exceptions real.
-
-    Recordings of a movement begin alike, and a doubtful first frame shouldn't cost a repetition.
+    At the maximum of the likelihood, a state that began no sequence has a start probability of 0.
+    That would overrule the first frames of a new sequence that does begin there.
     """
-    usual = chain.start.argmax()
-    if batch.sequences < 2 or not _USUAL_START <= chain.start[usual] < 1 - TRACE * chain.states:
-        return chain, score
-    counts = (np.arange(chain.states) == usual) * float(batch.sequences)
-    common = Chain(reestimated(chain.start, counts, TRACE), chain.transitions)
-    common_score = float(scoring.log_likelihoods(common, emission, batch).sum())
-    # The channels of a movement go together, so each of them gives the same evidence again.
-    is_enough = (score - common_score) / emission.channels < math.log(len(batch.frames)) / 2
-    return (common, common_score) if is_enough else (chain, score)
+    hmm = trained.hmm
+    floor = _START_PRIOR / hmm.states / (np.count_nonzero(data.lengths) + _START_PRIOR)
+    is_low = (hmm.start > 0) & (hmm.start < floor)
+    if data.labels is not None or not is_low.any():  # Counting from labels smooths already.
+        return trained
+    rest = hmm.start * (1 - floor * is_low.sum()) / hmm.start[~is_low].sum()
+    chain = Chain(np.where(is_low, floor, rest), hmm.transitions)
+    cost = trained.log_likelihood - float(scoring.log_likelihoods(chain, hmm.emission, data).sum())
+    return trained._replace(
+        hmm=HMM.from_chain(chain, hmm.emission, hmm.report),
+        selection=trained.selection._replace(smoothed_start_cost=cost),
+    )
 
 
-def _check_labels(batch: Sequences, labels: Ints, states: int, recipe: Recipe) -> None:
-    unused = np.setdiff1d(np.arange(states), labels)
-    if len(unused) > np.count_nonzero(labels == UNLABELLED):
+def interpreting_if_tiny(
+    data: Sequences, states: int, recipe: Recipe
+) -> AbstractContextManager[object]:
+    """A tiny job is over before the compiler could have loaded."""
+    work = work_per_iteration(data, states) * (1 if data.is_fully_labelled else recipe.restarts)
+    return interpreting() if work <= _TINY else nullcontext()
+
+
+def _check_labels(data: Sequences, states: int, recipe: Recipe) -> None:
+    if data.labels is None:
+        return
+    unused = np.setdiff1d(np.arange(states), data.labels)
+    if len(unused) > np.count_nonzero(data.labels == UNLABELLED):
         raise InputError(
             f"No frame has the label {unused[0]}, so there is nothing to learn its state from."
         )
-    counts, allowed = move_counts(batch, labels, states), allowed_moves(states, recipe)
+    counts, allowed = count_transitions(data, states), allowed_transitions(states, recipe)
     if any(used[is_open == 0].any() for used, is_open in zip(counts, allowed, strict=True)):
         raise InputError(
             "These labels don't run left to right: every sequence must begin in the first state, "

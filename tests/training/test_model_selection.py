@@ -68,7 +68,8 @@ def test_sizes_are_compared_by_bic_and_on_held_out_frames():
     x = sticky(Gaussian([0, 4, 8], [1, 1, 1])).sample(600).frames
     rows, best = compare_sizes(x, sizes=range(1, 6))
     assert best.hmm.states == 3
-    assert rows[2].bic == pytest.approx(14 * np.log(600) - 2 * best.hmm.score(x))
+    assert rows[2].bic == pytest.approx(14 * np.log(600) - 2 * best.log_likelihood)
+    assert best.log_likelihood == pytest.approx(best.hmm.score(x), abs=0.2)
     assert rows[0].held_out < rows[1].held_out < rows[2].held_out < rows[2].log_likelihood / 600
 
 

@@ -3,8 +3,10 @@
 import numpy as np
 import pytest
 
+from hmm_tui.hmm.model import HMM
 from hmm_tui.training.classes import train_classes
 from hmm_tui.training.recipe import Recipe
+from hmm_tui.training.repetitions import train_repetitions
 from hmm_tui.training.train import train
 
 
@@ -22,7 +24,11 @@ def recordings(rows):
 @pytest.mark.parametrize(("states", "published"), [(2, -341.8787), (3, -328.5275)])
 def test_earthquakes(data, states, published):
     counts = cells(data / "classic/earthquakes.csv")[:, 1].astype(int)
-    assert train(counts, states=states).hmm.score(counts) == pytest.approx(published, abs=1e-3)
+    trained = train(counts, states=states)
+    assert trained.log_likelihood == pytest.approx(published, abs=1e-3)
+    # The published models are sure of their first state.
+    sure = HMM(np.eye(states)[0], trained.hmm.transitions, trained.hmm.emission)
+    assert sure.score(counts) == pytest.approx(published, abs=1e-3)
 
 
 def test_the_nile_changes_once_after_1898(data):
@@ -37,10 +43,10 @@ def test_squats_are_counted(data, repetitions):
     rows = cells(data / "reps/squat.csv")
     angles, lengths, _ = recordings(rows[rows[:, -1].astype(int) <= repetitions])
     knee = angles[:, 2]
-    paths = train(knee, lengths, states=2).hmm.decode_many(knee, lengths)
+    paths = train_repetitions(knee, lengths).hmm.decode_many(knee, lengths)
     assert [np.sum(np.diff(path.states) == 1) for path in paths] == [repetitions] * 10
     # On all four angles, one subject is found to be bent already in the first frame.
-    paths = train(angles, lengths, states=2).hmm.decode_many(angles, lengths)
+    paths = train_repetitions(angles, lengths).hmm.decode_many(angles, lengths)
     assert [np.sum(np.diff(path.states, prepend=0) == 1) for path in paths] == [repetitions] * 10
 
 

@@ -12,6 +12,7 @@ from hmm_tui.hmm.model import HMM
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.progress import CancelledError
 from hmm_tui.training.recipe import Recipe
+from hmm_tui.training.repetitions import train_repetitions
 from hmm_tui.training.train import train
 from tests.hmm.hmms import parameters, random_hmm, sticky, with_gaps
 
@@ -160,7 +161,7 @@ def test_one_movement_starts_differently_only_on_clear_evidence(late_by, first, 
     angles = np.tile(100 * np.sin(np.arange(300) * np.pi / 60)[:, None] ** 2, channels)
     sequences = [angles + 3 * part for part in noise(10, 300, channels)]
     sequences[0] = sequences[0][late_by:]
-    trained = train(sequences, states=2)
+    trained = train_repetitions(sequences)
     assert [path.states[0] for path in trained.hmm.decode_many(sequences)] == [first] + [0] * 9
 
 

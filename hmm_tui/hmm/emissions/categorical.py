@@ -1,23 +1,39 @@
 """States that emit one of a fixed set of symbols."""
 
+from functools import partial
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from hmm_tui.compute.jit import Kernel
-from hmm_tui.hmm.emissions.base import GAP, Emission, Priors, Scores, Statistics
-from hmm_tui.hmm.parameters import drawn, read_probabilities, reestimated
-from hmm_tui.hmm.sequences import Frames, as_array
+from hmm_tui.hmm.emissions.base import (
+    GAP,
+    Emission,
+    Estimation,
+    Outlook,
+    Priors,
+    Scores,
+    Statistics,
+)
+from hmm_tui.hmm.emissions.description import ParameterTable, StatePlot
+from hmm_tui.hmm.emissions.options import Option, Options
+from hmm_tui.hmm.parameters import draw_outcomes, read_probabilities, reestimated
+from hmm_tui.hmm.sequences import Frames, Sequences, as_array, require_whole
 from hmm_tui.support.arrays import Floats, Ints, log_of
 from hmm_tui.support.errors import InputError
+from hmm_tui.support.limits import MAX_SYMBOLS, require_memory
 from hmm_tui.support.record import Record
 
 
 class Categorical(Emission):
     """`probabilities` is (states, symbols). Frames are symbols counted from 0, or `GAP`."""
 
-    kind = "categorical"
+    kind = title = "categorical"
+    full_name = "categorical emissions"
+    suits = "symbols"
+    reads = "symbols"
+    options = (Option("symbols", partial(require_whole, least=1, most=MAX_SYMBOLS)),)
 
     def __init__(self, probabilities: ArrayLike) -> None:
         self._read(Record({"probabilities": probabilities}))
@@ -53,20 +69,57 @@ class Categorical(Emission):
     def checked(self, x: ArrayLike) -> Frames:
         return checked_symbols(x, self.symbols)
 
-    def scores(self, frames: Frames) -> Scores:
-        rows = self._rows(frames)
+    def scores(self, data: Sequences) -> Scores:
+        rows = self._rows(data.frames)
         return Scores(self._logs[rows]) if len(rows) < self.symbols else Scores(self._logs, rows)
 
     def sample(self, states: Ints, random: np.random.Generator) -> Frames:
-        return drawn(self._probabilities, states, random)
+        return draw_outcomes(self._probabilities, states, random)
 
-    def statistics(self, frames: Frames, weights: Floats) -> Statistics:
+    def statistics(self, data: Sequences, posteriors: Floats) -> Statistics:
         counts = np.zeros_like(self._logs)
-        _add_rows.sized(weights.size)(self._rows(frames), weights, counts)
+        _add_rows.sized(posteriors.size)(self._rows(data.frames), posteriors, counts)
         return (counts[:-1].T,)
 
-    def updated(self, statistics: Statistics, priors: Priors) -> Self:
+    def reestimate(self, statistics: Statistics, priors: Priors) -> Self:
         return type(self)(reestimated(self._probabilities, statistics[0], priors.pseudo_count))
+
+    def forecast(self, outlook: Outlook) -> Floats:
+        return outlook.ahead @ self._probabilities
+
+    @classmethod
+    def check_training_frames(cls, x: ArrayLike, options: Options) -> Frames:
+        return checked_symbols(x, options["symbols"] or MAX_SYMBOLS)
+
+    @classmethod
+    def complete_options(cls, data: Sequences, states: int, options: Options) -> Options:
+        symbols = options["symbols"] or int(data.frames.max()) + 1
+        require_memory(states * symbols * 80, "{:,} states × {:,} symbols", states, symbols)
+        return {"symbols": symbols}
+
+    @classmethod
+    def estimate(cls, data: Sequences, states: int, how: Estimation) -> Self:
+        assert data.labels is not None
+        symbols = how.options["symbols"]
+        known = (data.labels >= 0) & (data.frames != GAP)
+        cells = data.labels[known] * symbols + data.frames[known]
+        counts = np.bincount(cells, minlength=states * symbols).reshape(states, symbols)
+        uniform = np.full((states, symbols), 1 / symbols)
+        return cls(reestimated(uniform, counts.astype(np.float64), how.priors.pseudo_count))
+
+    def sort_keys(self) -> Floats:
+        mean_symbols = self._probabilities @ np.arange(self.symbols)
+        return np.column_stack([mean_symbols, -self._probabilities[:, :64]])
+
+    def describe(self, names: tuple[str, ...]) -> list[ParameterTable]:
+        states = np.arange(self.states)
+        return [ParameterTable("Emissions", "probabilities", names, self._probabilities, states)]
+
+    def plot(self, state: int, names: tuple[str, ...], points: int) -> StatePlot:
+        return StatePlot(names, self._probabilities[state])
+
+    def editable_tables(self) -> dict[str, Floats]:
+        return self.tables()
 
     def _rows(self, frames: Frames) -> Ints:
         """Always a new array, so that a lattice's indices are out of the caller's reach."""

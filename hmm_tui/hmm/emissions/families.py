@@ -7,12 +7,14 @@ from hmm_tui.hmm.emissions.mixture import GaussianMixture
 from hmm_tui.hmm.emissions.poisson import Poisson
 from hmm_tui.support.record import Record
 
-FAMILIES: dict[str, type[Emission]] = {
-    "categorical": Categorical,
-    "gaussian": Gaussian,
-    "mixture": GaussianMixture,
-    "poisson": Poisson,
-}
+_REGISTERED: list[type[Emission]] = [
+    Categorical,
+    Gaussian,
+    GaussianMixture,
+    Poisson,
+]
+FAMILIES = {family.kind: family for family in _REGISTERED}
+DEFAULT_FAMILY = Gaussian.kind
 
 
 def emission_from(record: Record) -> Emission:

@@ -1,24 +1,55 @@
 """States that emit from a weighted mixture of normal distributions."""
 
+from functools import partial
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hmm_tui.hmm.emissions.base import Priors, Scores, Statistics
-from hmm_tui.hmm.emissions.gaussian import NormalEmission
+from hmm_tui.hmm.emissions.base import Estimation, Priors, Scores, Statistics, stack_tables
+from hmm_tui.hmm.emissions.description import FrameEvidence, ParameterTable
+from hmm_tui.hmm.emissions.gaussian import (
+    COVARIANCE,
+    POOLING,
+    Gaussian,
+    NormalEmission,
+    fit_normal,
+    fit_overall_normal,
+)
 from hmm_tui.hmm.emissions.normal_kernels import mix, work_of
 from hmm_tui.hmm.emissions.normals import Block, read_normals
-from hmm_tui.hmm.parameters import drawn, read_probabilities, reestimated
-from hmm_tui.hmm.sequences import Frames
+from hmm_tui.hmm.emissions.numeric import frames_by_state, normal_curves
+from hmm_tui.hmm.emissions.options import Option, Options
+from hmm_tui.hmm.kmeans import as_points, k_means
+from hmm_tui.hmm.parameters import draw_outcomes, read_probabilities, reestimated
+from hmm_tui.hmm.sequences import Frames, Sequences, require_whole, steps_by_state
 from hmm_tui.support.arrays import Floats, Ints, log_of
+from hmm_tui.support.limits import MAX_COMPONENTS
 from hmm_tui.support.record import Record
+
+_COMPONENTS = Option(
+    "components",
+    partial(require_whole, least=1, most=MAX_COMPONENTS),
+    (2, 4, 8),
+    # Diagonal components suit narrow states. Full ones have many parameters to steady.
+    tried_with=(
+        {"covariance": "diagonal", "pooling": 0.0},
+        {"covariance": "full", "pooling": 0.25},
+    ),
+)
+_CLUSTERED_FRAMES = 100_000
+_EMPTY_CLUSTER = 0.1  # frames, added to each cluster so that no component starts with weight 0
 
 
 class GaussianMixture(NormalEmission):
     """`weights` is (states, components). The rest are a Gaussian's, for each component."""
 
     kind = "mixture"
+    title = "Gaussian mixture"
+    full_name = "mixtures of {components} Gaussians"
+    suits = "numbers, with several peaks in a state"
+    options = (COVARIANCE, POOLING, _COMPONENTS)
+    extends = "gaussian"
     parts = ("weights", "means", "variances")
 
     def __init__(
@@ -63,41 +94,93 @@ class GaussianMixture(NormalEmission):
     def parameter_count(self) -> int:
         return self._normals.parameter_count + self._weights.size - self.states
 
-    def component_shares(self, frame: ArrayLike, state: int) -> Floats:
-        """(components,): the share of the state's density at this frame that each gives."""
-        [block] = self._normals.blocks(self._one_frame(frame))
-        densities: Floats = self._densities(block)[0][state, :, 0]
-        return densities / float(densities.sum())
-
-    def yardstick(self, frame: ArrayLike, state: int) -> tuple[Floats, Floats]:
-        component = self.component_shares(frame, state).argmax()
-        return self.means[state, component], np.sqrt(self.variances[state, component])
-
-    def scores(self, frames: Frames) -> Scores:
-        table = self._score_table(len(frames))
-        for block in self._normals.blocks(frames):
+    def scores(self, data: Sequences) -> Scores:
+        table = self._score_table(len(data.frames))
+        for block in self._normals.blocks(data.frames):
             _, totals, log_units = self._densities(block)
             table[block.steps] = (np.log(totals) + log_units).T
         return Scores(table)
 
     def sample(self, states: Ints, random: np.random.Generator) -> Frames:
-        components = drawn(self._weights, states, random)
+        components = draw_outcomes(self._weights, states, random)
         return self._normals.sample(states * self.components + components, random)
 
-    def statistics(self, frames: Frames, weights: Floats) -> Statistics:
+    def statistics(self, data: Sequences, posteriors: Floats) -> Statistics:
         uses, moments = np.zeros(self._weights.shape), self._normals.no_moments()
-        for block in self._normals.blocks(frames):
+        for block in self._normals.blocks(data.frames):
             densities, totals, _ = self._densities(block)
-            shares = densities * (weights[block.steps].T / totals)[:, None]
+            shares = densities * (posteriors[block.steps].T / totals)[:, None]
             uses += shares.sum(axis=2)
             self._normals.add_moments(moments, block, shares.reshape(uses.size, -1))
         return uses, *moments
 
-    def updated(self, statistics: Statistics, priors: Priors) -> Self:
+    def reestimate(self, statistics: Statistics, priors: Priors) -> Self:
         weights = self._weights
         if "weights" not in priors.frozen:
             weights = reestimated(weights, statistics[0], priors.pseudo_count)
-        return type(self)(weights, **self._normals.updated(statistics[1:], priors))
+        return type(self)(weights, **self._normals.reestimate(statistics[1:], priors))
+
+    @classmethod
+    def frames_needed(cls, channels: int, options: Options) -> int:
+        return int(options["components"]) * super().frames_needed(channels, options)
+
+    @classmethod
+    def estimate(cls, data: Sequences, states: int, how: Estimation) -> Self:
+        overall = fit_overall_normal(data.frames, how.priors)
+        random, unpooled = np.random.default_rng(how.seed), how.priors._replace(pooling=0.0)
+        parts = []
+        for frames in frames_by_state(data, states):
+            start = cls._from_clusters(frames, fit_normal(frames, overall, how), how, random)
+            parts.append(start.fit_one_state(frames, unpooled, how.iterations))
+        emission = cls(**stack_tables(parts))
+        # Pooling takes all of the states at once.
+        return emission.reestimate_from_labels(data, how.priors) if how.priors.pooling else emission
+
+    @classmethod
+    def _from_clusters(
+        cls, frames: Floats, whole: Gaussian, how: Estimation, random: np.random.Generator
+    ) -> Self:
+        """One state, with a component for each k-means cluster of its frames."""
+        count = how.options["components"]
+        frames = frames[:: len(frames) // _CLUSTERED_FRAMES + 1]
+        clusters = np.zeros(0, dtype=np.int64)
+        if len(frames):
+            clusters = k_means(as_points(frames, random), count, random)
+        members, once = steps_by_state(clusters, count), how._replace(iterations=1)
+        tables = stack_tables(fit_normal(frames[steps], whole, once) for steps in members)
+        sizes = np.array([[len(steps) + _EMPTY_CLUSTER for steps in members]])
+        return cls(sizes / sizes.sum(), **{name: table[None] for name, table in tables.items()})
+
+    def describe(self, names: tuple[str, ...]) -> list[ParameterTable]:
+        components = ParameterTable(
+            "Components",
+            "numbers",
+            names,
+            self.means.reshape(-1, self.channels),
+            np.repeat(np.arange(self.states), self.components),
+            parts=tuple(str(number + 1) for number in range(self.components)) * self.states,
+            legend="mean ± sd",
+            spreads=np.sqrt(self.variances).reshape(-1, self.channels),
+            weights=self._weights.ravel(),
+        )
+        return [*super().describe(names), components]
+
+    def _curve(self, state: int, channel: int, axis: Floats) -> Floats:
+        means, variances = self.means[state, :, channel], self.variances[state, :, channel]
+        curve: Floats = normal_curves(axis, means, np.sqrt(variances)) @ self._weights[state]
+        return curve
+
+    def explain_frame(self, frames: Frames, state: int) -> FrameEvidence:
+        """The frame is measured from the component that gives most of its density."""
+        [block] = self._normals.blocks(frames[-1:])
+        densities = self._densities(block)[0][state, :, 0]
+        nearest = state, densities.argmax()
+        spreads = np.sqrt(self.variances[nearest])
+        return self._compare(frames[-1], state, self.means[nearest], spreads)._replace(
+            basis="nearest mean",
+            are_independent=False,
+            component_shares=densities / densities.sum(),
+        )
 
     def _densities(self, block: Block) -> tuple[Floats, Floats, Floats]:
         """Weighted, (states, components, frames); each state's total; and the log of their unit."""

@@ -1,4 +1,4 @@
-"""The loops over frames for normal distributions, with frames in the lanes.
+"""The loops over frames for normal distributions, several frames at a time, by SIMD.
 
 `values` has a row for each channel, which all normals share, or such rows for each normal in turn.
 A deviation is a value less its entry in `origins`, (normals, channels). Every table of frames comes
@@ -11,7 +11,7 @@ from hmm_tui.support.arrays import Floats
 
 
 def work_of(rows: int, width: int) -> int:
-    """Interpreted, a row of lanes costs a few calls of numpy, and little for each frame."""
+    """Interpreted, a row of frames costs a few calls of numpy, and little for each frame."""
     return rows * (20 + width // 50)
 
 

@@ -13,11 +13,12 @@ import numpy as np
 from hmm_tui.compute.simd import padded
 from hmm_tui.hmm.emissions import normal_kernels as kernels
 from hmm_tui.hmm.emissions.base import UNUSED, Priors, Statistics
-from hmm_tui.hmm.parameters import LARGEST, read_by_channel, read_table
+from hmm_tui.hmm.parameters import read_by_channel, read_table
 from hmm_tui.support.arrays import Bools, Floats, Ints
+from hmm_tui.support.limits import MAX_PARAMETER
 from hmm_tui.support.record import Record, Shape
 
-SMALLEST_VARIANCE = 1 / LARGEST
+SMALLEST_VARIANCE = 1 / MAX_PARAMETER
 _LOG_TAU = math.log(math.tau)
 _BLOCK_CELLS = 40_000
 
@@ -32,7 +33,9 @@ class Block(NamedTuple):
     log_peaks: Floats  # (normals, frames or 1): the log density at the mean, of what is present
     present: Floats | None = None  # diagonal, with gaps: (channels, frames) of 0 and 1
     missing: Ints | None = None  # full, with gaps: (frames, gaps), the channels
-    doubt: Floats | None = None  # (normals, frames, gaps, gaps): their covariance given the rest
+    gap_covariance: Floats | None = (
+        None  # (normals, frames, gaps, gaps): their covariance given the rest
+    )
 
 
 class Normals:
@@ -78,11 +81,11 @@ class Normals:
                 deviations = np.where(gaps, 0.0, readings.copy() - self._means[:, :, None])
                 yield from self._with_gaps(steps, deviations, gaps)
             else:
-                yield Block(steps, readings.shape[1], _lanes(readings), self._means, self._log_peak)
+                yield Block(steps, readings.shape[1], _pad(readings), self._means, self._log_peak)
 
     def _with_gaps(self, steps: slice, deviations: Floats, gaps: Bools) -> Iterator[Block]:
         present = (~gaps).astype(np.float64)
-        yield _filled(steps, deviations, self._log_peaks @ present)._replace(present=present)
+        yield _block_of(steps, deviations, self._log_peaks @ present)._replace(present=present)
 
     def log_densities(self, block: Block) -> Floats:
         """(normals, frames), and then the block's padding."""
@@ -103,39 +106,47 @@ class Normals:
 
     def no_moments(self) -> Statistics:
         """For each channel: the weight, and the weighted deviations and their products."""
-        mass, first = np.zeros((2, *self._means.shape))
-        return mass, first, np.zeros_like(self._whiteners)
+        occupancy, first = np.zeros((2, *self._means.shape))
+        return occupancy, first, np.zeros_like(self._whiteners)
 
     def add_moments(self, moments: Statistics, block: Block, weights: Floats) -> None:
         """`weights` is (normals, frames)."""
-        mass, first, second = moments
-        lanes = _lanes(weights)
-        mass += lanes.sum(axis=1)[:, None] if block.present is None else weights @ block.present.T
+        occupancy, first, second = moments
+        padded_weights = _pad(weights)
+        occupancy += (
+            padded_weights.sum(axis=1)[:, None]
+            if block.present is None
+            else weights @ block.present.T
+        )
         kernels.add_moments.sized(kernels.work_of(second.size, block.size))(
-            block.values, block.origins, lanes, first, second
+            block.values, block.origins, padded_weights, first, second
         )
 
-    def updated(self, moments: Statistics, priors: Priors) -> dict[str, Floats]:
+    def reestimate(self, moments: Statistics, priors: Priors) -> dict[str, Floats]:
         """The new tables."""
-        mass, first, second = moments
-        used = mass > UNUSED
-        shift = np.divide(first, mass, out=np.zeros_like(first), where=used)
+        occupancy, first, second = moments
+        used = occupancy > UNUSED
+        shift = np.divide(first, occupancy, out=np.zeros_like(first), where=used)
         if "means" in priors.frozen:
             shift[:] = 0
         scatter = self._scatter
         if "variances" not in priors.frozen:
-            scatter = self._new_scatter(mass, shift, second, priors)
+            scatter = self._new_scatter(occupancy, shift, second, priors)
             if priors.pooling and used.any():
-                average = np.average(scatter, axis=0, weights=mass.sum(axis=1))
+                average = np.average(scatter, axis=0, weights=occupancy.sum(axis=1))
                 scatter += priors.pooling * (average - scatter)
         means = (self._means + shift).reshape(self.means.shape)
         return {"means": means, self.field: scatter.reshape(self.scatter.shape)}
 
-    def _new_scatter(self, mass: Floats, shift: Floats, second: Floats, priors: Priors) -> Floats:
-        squares = second[:, :, 0] - mass * shift * shift
+    def _new_scatter(
+        self, occupancy: Floats, shift: Floats, second: Floats, priors: Priors
+    ) -> Floats:
+        squares = second[:, :, 0] - occupancy * shift * shift
         if priors.typical_variance is not None:
-            squares, mass = squares + priors.typical_variance, mass + 1
-        variances = np.divide(squares, mass, out=self._scatter.copy(), where=mass > UNUSED)
+            squares, occupancy = squares + priors.typical_variance, occupancy + 1
+        variances = np.divide(
+            squares, occupancy, out=self._scatter.copy(), where=occupancy > UNUSED
+        )
         return np.maximum(variances, priors.variance_floor)
 
 
@@ -174,58 +185,62 @@ class FullNormals(Normals):
             frames = np.flatnonzero(gap_counts == count)
             known = deviations.take(frames, axis=2)
             if count == 0:
-                yield _filled(steps.start + frames, known, self._log_peak)
+                yield _block_of(steps.start + frames, known, self._log_peak)
                 continue
             missing = np.nonzero(gaps.T[frames])[1].reshape(-1, count).copy()
             keys = missing.view(f"V{missing[0].nbytes}").ravel()
             _, examples, pattern_of = np.unique(keys, return_index=True, return_inverse=True)
             patterns = missing[examples]
             corners = precisions[:, patterns[:, :, None], patterns[:, None, :]]
-            doubt = np.asarray(np.linalg.inv(corners)[:, pattern_of], dtype=np.float64)
+            gap_covariance = np.asarray(np.linalg.inv(corners)[:, pattern_of], dtype=np.float64)
             cells = (slice(None), missing, np.arange(len(frames))[:, None])
-            known[cells] = -np.einsum("nfij,nfj->nfi", doubt, (precisions @ known)[cells])
+            known[cells] = -np.einsum("nfij,nfj->nfi", gap_covariance, (precisions @ known)[cells])
             log_peaks = self._log_peak + 0.5 * (count * _LOG_TAU - np.linalg.slogdet(corners)[1])
             if count == self.channels:
                 log_peaks[:] = 0.0  # exactly, so that rounding favours no state
-            block = _filled(steps.start + frames, known, log_peaks[:, pattern_of])
-            yield block._replace(missing=missing, doubt=doubt)
+            block = _block_of(steps.start + frames, known, log_peaks[:, pattern_of])
+            yield block._replace(missing=missing, gap_covariance=gap_covariance)
 
     def add_moments(self, moments: Statistics, block: Block, weights: Floats) -> None:
         super().add_moments(moments, block, weights)
         second = moments[2]
-        if block.missing is not None and block.doubt is not None:
+        if block.missing is not None and block.gap_covariance is not None:
             cells = block.missing[:, :, None] * self.channels + block.missing[:, None, :]
             cells = np.add.outer(np.arange(len(second)) * self.channels**2, cells)
-            weighted = block.doubt * weights[:, :, None, None]
+            weighted = block.gap_covariance * weights[:, :, None, None]
             second += np.bincount(cells.ravel(), weighted.ravel(), second.size).reshape(
                 second.shape
             )
 
-    def _new_scatter(self, mass: Floats, shift: Floats, second: Floats, priors: Priors) -> Floats:
-        mass = mass[:, :1, None]
-        products = second - mass * shift[:, :, None] * shift[:, None, :]
+    def _new_scatter(
+        self, occupancy: Floats, shift: Floats, second: Floats, priors: Priors
+    ) -> Floats:
+        occupancy = occupancy[:, :1, None]
+        products = second - occupancy * shift[:, :, None] * shift[:, None, :]
         if priors.typical_variance is not None:
-            products, mass = products + np.diag(priors.typical_variance), mass + 1
-        matrices = np.divide(products, mass, out=self._scatter.copy(), where=mass > UNUSED)
+            products, occupancy = products + np.diag(priors.typical_variance), occupancy + 1
+        matrices = np.divide(
+            products, occupancy, out=self._scatter.copy(), where=occupancy > UNUSED
+        )
         # Below this lie the subtraction's rounding errors, after a mean has moved a long way.
-        noise = 1e-14 * np.diagonal(second / np.maximum(mass, UNUSED), axis1=1, axis2=2)
-        return _floored(matrices, np.maximum(priors.variance_floor, noise))
+        noise = 1e-14 * np.diagonal(second / np.maximum(occupancy, UNUSED), axis1=1, axis2=2)
+        return floor_covariances(matrices, np.maximum(priors.variance_floor, noise))
 
 
-def _lanes(rows: Floats) -> Floats:
+def _pad(rows: Floats) -> Floats:
     table = padded(*rows.shape)
     table[:, : rows.shape[1]] = rows
     return table
 
 
-def _filled(steps: slice | Ints, deviations: Floats, log_peaks: Floats) -> Block:
+def _block_of(steps: slice | Ints, deviations: Floats, log_peaks: Floats) -> Block:
     """With gaps, each normal has its own `deviations`: (normals, channels, frames)."""
     normals, channels, size = deviations.shape
-    values = _lanes(deviations.reshape(-1, size))
+    values = _pad(deviations.reshape(-1, size))
     return Block(steps, size, values, np.zeros((normals, channels)), log_peaks)
 
 
-def _floored(matrices: Floats, floor: Floats) -> Floats:
+def floor_covariances(matrices: Floats, floor: Floats) -> Floats:
     """The likeliest covariances that reach the floor in every direction, not just on the axes."""
     # The second bound keeps a matrix within what a Cholesky factorisation can do in float64.
     roots = np.sqrt(np.maximum(floor, 1e-10 * np.diagonal(matrices, axis1=1, axis2=2)))
@@ -241,9 +256,9 @@ def _floored(matrices: Floats, floor: Floats) -> Floats:
     return symmetric
 
 
-def read_normals(record: Record, leading: Shape) -> Normals:
+def read_normals(record: Record, leading: Shape, means_name: str = "means") -> Normals:
     """`leading` is the shape before the channels: the states, and a mixture's components."""
-    means = read_by_channel(record, "means", (*leading, None))
+    means = read_by_channel(record, means_name, (*leading, None))
     if ("variances" in record) == ("covariances" in record):
         raise record.refuse("variances", "or else 'covariances' must be given, but not both")
     if "variances" in record:

@@ -8,6 +8,7 @@ from hmm_tui.hmm.emissions.categorical import Categorical
 from hmm_tui.hmm.emissions.gaussian import Gaussian
 from hmm_tui.hmm.emissions.mixture import GaussianMixture
 from hmm_tui.hmm.emissions.poisson import Poisson
+from hmm_tui.hmm.sequences import Sequences
 from hmm_tui.support.errors import InputError
 from tests.hmm.hmms import NUMERIC_KINDS, activity, random_hmm, with_gaps
 
@@ -62,13 +63,14 @@ def test_a_missing_symbol_sums_over_the_symbols():
 def test_evidence_adds_up_and_is_measured_in_standard_deviations(kind):
     hmm = random_hmm(kind)
     emission, frame = hmm.emission, np.array([2, np.nan, 1])
-    terms = emission.channel_scores(frame, 1)
+    evidence = emission.explain_frame(frame[None], 1)
+    terms = evidence.log_scores
     assert terms.sum() == pytest.approx(marginal(emission, frame, 1))
     assert terms[:2].tolist() == pytest.approx([marginal(emission, frame * [1, 1, np.nan], 1), 0])
     frames, states = hmm.sample(50_000)
     own = frames[states == 1]
     expected = (frame - own.mean(axis=0)) / own.std(axis=0)
-    found = emission.deviations(frame, 1)
+    found = evidence.deviations
     if "mixture" in kind:
         found = (frame - emission.centres[1]) / emission.spreads[1]
     assert_allclose(found, expected, atol=0.05, rtol=0.03)
@@ -76,13 +78,13 @@ def test_evidence_adds_up_and_is_measured_in_standard_deviations(kind):
 
 def test_component_shares():
     mixture = GaussianMixture([[0.25, 0.75, 0]], [[-1, 1, 0]], [[1, 1, 1]])
-    assert_allclose(mixture.component_shares([0], 0), [0.25, 0.75, 0])
+    assert_allclose(mixture.explain_frame(np.zeros((1, 1)), 0).component_shares, [0.25, 0.75, 0])
 
 
 def test_large_counts_and_a_rate_of_0():
     rates, counts = [0, 3, 300, 1e6], np.array([0, 1, 255, 256, 257, 1_000_500])[:, None]
     emission = Poisson(rates)
-    table = emission.scores(emission.checked(counts)).table
+    table = emission.scores(Sequences.single(emission.checked(counts))).table
     assert_allclose(table, stats.poisson.logpmf(counts, rates), rtol=1e-9)
 
 
@@ -90,8 +92,8 @@ def test_channels_of_very_different_sizes_lose_no_precision():
     hmm, units = random_hmm("full"), np.array([1e-9, 1, 1e9])
     x, plain = with_gaps(hmm.sample(100).frames), hmm.emission
     scaled = Gaussian(plain.means * units, covariances=plain.covariances * np.outer(units, units))
-    expected = plain.scores(x).table - (~np.isnan(x) @ np.log(units))[:, None]
-    assert_allclose(scaled.scores(x * units).table, expected, atol=1e-9)
+    expected = plain.scores(Sequences.single(x)).table - (~np.isnan(x) @ np.log(units))[:, None]
+    assert_allclose(scaled.scores(Sequences.single(x * units)).table, expected, atol=1e-9)
 
 
 @pytest.mark.parametrize(
@@ -145,4 +147,6 @@ def test_bad_frames_are_refused_with_their_place(kind, x, message):
 
 def test_a_mixture_measures_a_frame_from_the_component_that_gives_it():
     mixture = GaussianMixture([[0.99, 0.01]], [[0, -999]], [[4, 1]])
-    assert_allclose([mixture.deviations([x], 0)[0] for x in (6, -1000)], [3, -1])
+    assert_allclose(
+        [mixture.explain_frame(np.array([[x]]), 0).deviations[0] for x in (6, -1000)], [3, -1]
+    )

@@ -25,8 +25,8 @@ def as_points(frames: Frames, random: np.random.Generator) -> Floats:
     return points
 
 
-def smoothed(points: Floats, window: int) -> Floats:
-    """Moving averages, in which states that overlap frame by frame, but last, come apart."""
+def moving_averages(points: Floats, window: int) -> Floats:
+    """States that overlap frame by frame, but last for many frames, come apart in these."""
     running = np.vstack([np.zeros(points.shape[1]), points]).cumsum(axis=0)
     steps = np.arange(len(points))
     firsts = np.maximum(steps - window // 2, 0)
