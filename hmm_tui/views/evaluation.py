@@ -76,15 +76,15 @@ def confusions_table(evaluation: Evaluation, most: int) -> Table:
 def difference_text(first: str, second: str, difference: Difference) -> Text:
     low, high = difference.interval or (0.0, 0.0)
     if difference.interval is None:
-        gap = "{first} minus {second}: {points:+.2f} points."
+        gap = "{first} less {second}: {points:+.2f} points."
     elif low <= 0 <= high:
         gap = (
-            "{first} minus {second}: {points:+.2f} points (95% interval {low:+.2f} to {high:+.2f}, "
+            "{first} less {second}: {points:+.2f} points (95% interval {low:+.2f} to {high:+.2f}, "
             "so the difference may be chance)."
         )
     else:
         gap = (
-            "{first} minus {second}: {points:+.2f} points (95% interval {low:+.2f} to {high:+.2f}, "
+            "{first} less {second}: {points:+.2f} points (95% interval {low:+.2f} to {high:+.2f}, "
             "so the difference is likely real)."
         )
     points = {"points": 100 * difference.accuracy, "low": 100 * low, "high": 100 * high}
