@@ -67,6 +67,7 @@ def _model_of(record: Record) -> Model:
         raise record.refuse("format", f"must be {FIRST_FORMAT} or {LATEST_FORMAT}")
     kind = next(kind for kind in all_kinds() if not kind.record_key or kind.record_key in record)
     model: Model = kind.model_class.from_record(record)
+    record.refuse_unknown()
     return model
 
 

@@ -43,13 +43,13 @@ def describe_origin(model: Model, other_facts: Mapping[str, str]) -> Iterator[Re
 
 def transition_tables(labels: Sequence[str], matrix: Floats) -> Iterator[RenderableType]:
     yield from ("", heading("Transitions", "from the row to the column"))
-    yield distributions_table(labels, labels, matrix)
+    yield distributions_table(label_chips(labels), labels, matrix)
 
 
 def distributions_table(
-    states: Sequence[str], outcomes: Sequence[str], table: Floats
+    names: Sequence[Text], outcomes: Sequence[str], table: Floats
 ) -> RenderableType:
-    pairs = zip(label_chips(states), table, strict=True)
+    pairs = zip(names, table, strict=True)
     if len(outcomes) <= _MOST_COLUMNS:
         return WideGrid(
             ["", *outcomes], [[name, *map(format_probability, row)] for name, row in pairs]

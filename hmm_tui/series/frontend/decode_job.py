@@ -11,27 +11,23 @@ from hmm_tui.jobs.inputs import Input
 from hmm_tui.jobs.results import Note, Piece, Result, Results
 from hmm_tui.jobs.running import refuse_beside
 from hmm_tui.series.classes import ClassModel
-from hmm_tui.series.decoded import Decoded, decode
+from hmm_tui.series.decoded import Decoded
 from hmm_tui.series.frontend import results
 from hmm_tui.series.frontend.files import notes_on, read_recording, segments_text, written_back
 from hmm_tui.series.model import SeriesModel
-from hmm_tui.support.arrays import Floats
 
 
 @dataclass(frozen=True)
 class DecodedRecording(Result):
+    model: SeriesModel | ClassModel
     decoded: Decoded
     source: TextSource
     segments: bool
     summary: bool
     is_saved: bool  # Its table goes to a file, so a pipe doesn't get it as well.
-    posteriors: Floats | None = None
-    model: SeriesModel | None = None  # None for classes, each of which has its own
 
     def as_json(self) -> Iterator[dict[str, Any]]:
-        return results.decoded_objects(
-            self.decoded, with_segments=self.segments, posteriors=self.posteriors
-        )
+        return results.decoded_objects(self.decoded, with_segments=self.segments)
 
     def as_plain(self) -> Iterator[Piece]:
         if self.summary:
@@ -40,14 +36,14 @@ class DecodedRecording(Result):
             yield from self._table()
 
     def as_rich(self) -> Iterator[Piece]:
-        is_table_wanted = self.segments or self.posteriors is not None
+        is_table_wanted = self.segments or self.decoded.posteriors is not None
         return self._table() if is_table_wanted and not self.is_saved else self._report()
 
     def as_file(self) -> Iterator[bytes]:
         if self.segments:
             pieces = segments_text(self.decoded)
         else:
-            pieces = written_back(self.decoded, self.posteriors)
+            pieces = written_back(self.decoded, self.decoded.posteriors)
         return (self.source.encode(piece, first=index == 0) for index, piece in enumerate(pieces))
 
     def _table(self) -> Iterator[Piece]:
@@ -58,7 +54,7 @@ class DecodedRecording(Result):
             columns = results.class_columns(decoded.classified, decoded.recording.sequence_names)
         else:
             columns = results.frame_columns(decoded)
-            columns |= results.posterior_columns(decoded.names, self.posteriors)
+            columns |= results.posterior_columns(decoded.names, decoded.posteriors)
         yield from map(str.encode, csv_text(columns))
         if not decoded.classified:
             yield Note(
@@ -69,9 +65,8 @@ class DecodedRecording(Result):
     def _report(self) -> Iterator[Piece]:
         from hmm_tui.series.frontend import reports
 
-        if self.model:
-            return reports.series_report(self.decoded, self.model)
-        assert self.decoded.classified
+        if not self.decoded.classified:
+            return reports.series_report(self.decoded, self.model.member_for(self.decoded, 0))
         recording = self.decoded.recording
         return reports.classes_report(
             self.decoded.classified, recording.sequence_names, recording.sequence_labels()
@@ -109,9 +104,8 @@ def decode_series(
     source = given.open_text()
     recording = read_recording(source, model, keep_text=bool(output) and not segments)
     yield from map(Note, notes_on(recording, model))
-    decoded = decode(model, recording, method)
-    table = model.hmm.posterior(recording.frames, recording.lengths) if posteriors else None
-    yield DecodedRecording(decoded, source, segments, summary, bool(output), table, model)
+    decoded = model.decode_recording(recording, method, with_posteriors=posteriors)
+    yield DecodedRecording(model, decoded, source, segments, summary, bool(output))
 
 
 def decode_classes(
@@ -128,9 +122,8 @@ def decode_classes(
     source = given.open_text()
     recording = read_recording(source, model, keep_text=bool(output) and not segments)
     yield from map(Note, notes_on(recording, model))
-    yield DecodedRecording(
-        decode(model, recording, method), source, segments, summary, bool(output)
-    )
+    decoded = model.decode_recording(recording, method)
+    yield DecodedRecording(model, decoded, source, segments, summary, bool(output))
 
 
 def _find_best_paths(model: SeriesModel, given: Input, count: int) -> Results:
@@ -140,8 +133,8 @@ def _find_best_paths(model: SeriesModel, given: Input, count: int) -> Results:
     recording = read_recording(given.open_text(), model)
     yield from map(Note, notes_on(recording, model))
     require_room_for_paths(count, int(recording.lengths.max()), len(model.states))
-    model.hmm.score(recording.frames, recording.lengths)  # Its error names an impossible sequence.
-    lattice = model.hmm.lattice(recording.frames, recording.lengths)
+    model.hmm.score(recording.data)  # Its error names an impossible sequence.
+    lattice = model.hmm.lattice(recording.data)
     names = recording.sequence_names
     for index, name in enumerate(names):
         show_name = len(names) > 1 or name != "1"

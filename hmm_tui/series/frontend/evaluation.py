@@ -10,7 +10,6 @@ from hmm_tui.formats.tables.table import Codes
 from hmm_tui.jobs.evaluation import LabelSetMessages, Trial, compare_label_sets
 from hmm_tui.jobs.inputs import Input
 from hmm_tui.series.classes import ClassModel
-from hmm_tui.series.decoded import classify, decode
 from hmm_tui.series.frontend.files import notes_on, read_recording
 from hmm_tui.series.model import SeriesModel
 from hmm_tui.series.recording import Recording
@@ -30,13 +29,13 @@ def evaluate_series(model: SeriesModel, given: Input, progress: Progress) -> Tri
     recording = _read(model, given, progress)
     truth, notes = _check_labels(recording.labels, model, recording, given.name)
     progress(Step("Decoding", 0, 0))
-    decoded = decode(model, recording)
+    answers, confidence = model.label_recording(recording)
     evaluation = Evaluation(
         "frame",
         truth.symbols,
         truth.codes,
-        decoded.states,
-        decoded.confidence,
+        answers,
+        confidence,
         recording.offsets,
         has_runs=True,
     )
@@ -49,13 +48,13 @@ def evaluate_classes(model: ClassModel, given: Input, progress: Progress) -> Tri
     recording = _read(model, given, progress)
     truth, notes = _check_labels(recording.sequence_labels(), model, recording, given.name)
     progress(Step("Decoding", 0, 0))
-    classified = classify(model, recording)
+    answers, confidence = model.label_recording(recording)
     evaluation = Evaluation(
         "sequence",
         truth.symbols,
         truth.codes,
-        classified.winners,
-        classified.confidence,
+        answers,
+        confidence,
         np.arange(recording.sequences + 1),
     )
     return Trial(

@@ -8,7 +8,7 @@ from hmm_tui.analysis.paths import name_labels
 from hmm_tui.jobs.inputs import Input
 from hmm_tui.jobs.results import Note, Piece, Result, Results
 from hmm_tui.series.classes import ClassModel
-from hmm_tui.series.forecast import Forecast, forecast
+from hmm_tui.series.forecast import Forecast
 from hmm_tui.series.frontend.class_choice import choose_class
 from hmm_tui.series.frontend.files import notes_on, read_recording
 from hmm_tui.series.model import SeriesModel
@@ -48,11 +48,11 @@ class SequenceForecast(Result):
 def forecast_series(model: SeriesModel, given: Input, *, steps: int) -> Results:
     recording = read_recording(given.open_text(), model)
     yield from map(Note, notes_on(recording, model))
-    by_sequence = model.hmm.posterior_many(recording.frames, recording.lengths)
-    for name, posteriors in zip(recording.sequence_names, by_sequence, strict=True):
+    by_sequence = model.hmm.posterior_many(recording.data)
+    for index, posteriors in enumerate(by_sequence):
         if len(posteriors):
-            now = posteriors[-1]
-            ahead = forecast(model, now, steps)
+            name, now = recording.sequence_names[index], posteriors[-1]
+            ahead = model.forecast(recording.sequence(index), now, steps)
             yield SequenceForecast(
                 model, name, len(posteriors), now, ahead, recording.sequences > 1
             )

@@ -1,17 +1,15 @@
 """The answer of `show`: a series model's tables, and what follows from them."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from rich.console import RenderableType
+from rich.text import Text
 
-from hmm_tui.hmm.emissions.categorical import Categorical
-from hmm_tui.hmm.emissions.gaussian import Gaussian
-from hmm_tui.hmm.emissions.mixture import GaussianMixture
-from hmm_tui.hmm.emissions.numeric import NumericEmission
+from hmm_tui.hmm.emissions.description import ParameterTable
 from hmm_tui.jobs.results import Piece, Result, Results
 from hmm_tui.series.classes import ClassModel
 from hmm_tui.series.model import SeriesModel
@@ -27,6 +25,9 @@ from hmm_tui.views.model_tables import (
     label_chips,
     transition_tables,
 )
+from hmm_tui.views.printable import printable
+
+_CORRELATIONS_SHOWN = 3
 
 
 @dataclass(frozen=True)
@@ -82,64 +83,64 @@ def _column_facts(schema: Schema) -> dict[str, str]:
 
 
 def emission_table(model: SeriesModel) -> RenderableType:
-    emission = model.hmm.emission
-    if isinstance(emission, Categorical):
-        return distributions_table(model.states, model.symbols, emission.probabilities)
-    assert isinstance(emission, NumericEmission)
-    cells = [
-        [_format_mean(*pair) for pair in zip(means, spreads, strict=True)]
-        for means, spreads in zip(emission.centres, emission.spreads, strict=True)
-    ]
-    title = "rate ± sd" if model.kind == "poisson" else "mean ± sd"
-    rows: list[list[Cell]] = [
-        [name, *row] for name, row in zip(label_chips(model.states), cells, strict=True)
-    ]
-    return WideGrid([title, *model.schema.channel_names], rows)
+    """The family's summary, with a row for each state."""
+    return _draw_parameters(model.describe_emission()[0], model.states, with_legend=True)
 
 
 def _series_tables(model: SeriesModel) -> Iterator[RenderableType]:
-    chain, emission = model.hmm.chain, model.hmm.emission
-    table = grid("", "start", "stationary", "expected dwell")
-    for name, start, share, dwell in zip(
-        label_chips(model.states), chain.start, chain.stationary(), chain.dwell_times(), strict=True
-    ):
+    yield from ("", heading("States"), _states_table(model))
+    yield from transition_tables(model.states, model.hmm.transitions)
+    summary, *details = model.describe_emission()
+    yield from (
+        "",
+        heading(summary.title),
+        _draw_parameters(summary, model.states, with_legend=True),
+    )
+    for table in details:
+        yield from ("", heading(table.title, table.legend), _draw_parameters(table, model.states))
+
+
+def _states_table(model: SeriesModel) -> RenderableType:
+    chain = model.hmm.chain
+    columns = {"start": chain.start, "end": chain.end, "stationary": chain.stationary()}
+    shown = {title: values for title, values in columns.items() if values is not None}
+    table = grid("", *shown, "expected dwell")
+    rows = zip(label_chips(model.states), chain.dwell_times(), *shown.values(), strict=True)
+    for name, dwell, *probabilities in rows:
         stay = f"{figure(dwell)} frames" if math.isfinite(dwell) else "never left"
-        table.add_row(name, format_probability(start), format_probability(share), stay)
-    yield from ("", heading("States"), table)
-    yield from transition_tables(model.states, chain.transitions)
-    yield from ("", heading("Emissions"), emission_table(model))
-    if isinstance(emission, GaussianMixture):
-        yield from ("", heading("Components", "mean ± sd"), _components(model, emission))
-    if isinstance(emission, Gaussian) and emission.covariance == "full" and emission.channels > 1:
-        yield from ("", heading("Strongest correlations"), _correlations(model, emission))
-
-
-def _components(model: SeriesModel, mixture: GaussianMixture) -> RenderableType:
-    spreads = np.sqrt(mixture.variances)
-    rows: list[list[Cell]] = [
-        [
-            chip(model.states[state], model.states) + f" {component + 1}",
-            format_probability(weight),
-            *map(_format_mean, mixture.means[state, component], spreads[state, component]),
-        ]
-        for (state, component), weight in np.ndenumerate(mixture.weights)
-    ]
-    return WideGrid(["", "weight", *model.schema.channel_names], rows)
-
-
-def _correlations(model: SeriesModel, gaussian: Gaussian) -> RenderableType:
-    names, table = model.schema.channel_names, grid("", "", names=2)
-    table.show_header = False
-    firsts, seconds = np.triu_indices(len(names), 1)
-    for state, name in enumerate(label_chips(model.states)):
-        spreads = gaussian.spreads[state]
-        pairs = gaussian.covariances[state, firsts, seconds] / spreads[firsts] / spreads[seconds]
-        strongest = (
-            f"{names[firsts[at]]} ~ {names[seconds[at]]} {pairs[at]:+.2f}"
-            for at in np.argsort(-np.abs(pairs))[:3]
-        )
-        table.add_row(name, safe(",  ".join(strongest)))
+        table.add_row(name, *map(format_probability, probabilities), stay)
     return table
+
+
+def _draw_parameters(
+    table: ParameterTable, states: Sequence[str], *, with_legend: bool = False
+) -> RenderableType:
+    names = [chip(states[state], states) for state in table.states]
+    for row, part in enumerate(table.parts):
+        names[row] += f" {printable(part)}"
+    if table.holds == "probabilities":
+        return distributions_table(names, table.columns, table.values)
+    if table.holds == "correlations":
+        return _strongest_correlations(names, table)
+    rows: list[list[Cell]] = []
+    for row, name in enumerate(names):
+        weight = [] if table.weights is None else [format_probability(table.weights[row])]
+        if table.spreads is None:
+            rows.append([name, *weight, *map(figure, table.values[row])])
+        else:
+            rows.append([name, *weight, *map(_format_mean, table.values[row], table.spreads[row])])
+    weight_title = [] if table.weights is None else ["weight"]
+    return WideGrid([table.legend if with_legend else "", *weight_title, *table.columns], rows)
+
+
+def _strongest_correlations(names: Sequence[Text], table: ParameterTable) -> RenderableType:
+    drawn = grid("", "", names=2)
+    drawn.show_header = False
+    for name, values in zip(names, table.values, strict=True):
+        strongest = np.argsort(-np.abs(values))[:_CORRELATIONS_SHOWN]
+        pairs = (f"{table.columns[at]} {values[at]:+.2f}" for at in strongest)
+        drawn.add_row(name, safe(",  ".join(pairs)))
+    return drawn
 
 
 def _format_mean(mean: float, spread: float) -> str:

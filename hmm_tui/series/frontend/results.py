@@ -15,9 +15,7 @@ from hmm_tui.support.arrays import Floats
 Object = dict[str, Any]
 
 
-def decoded_objects(
-    decoded: Decoded, *, with_segments: bool = False, posteriors: Floats | None = None
-) -> Iterator[Object]:
+def decoded_objects(decoded: Decoded, *, with_segments: bool = False) -> Iterator[Object]:
     recording, segments, names = decoded.recording, decoded.segments, decoded.names
     entries, times = segments.entries(len(names)), segments.frames_in(len(names))
     columns = segment_columns(decoded) if with_segments else {}
@@ -39,7 +37,7 @@ def decoded_objects(
             found["segments"] = [
                 dict(zip(cells, row, strict=True)) for row in zip(*cells.values(), strict=True)
             ]
-        if posteriors is not None:
+        if (posteriors := decoded.posteriors) is not None:
             found["posteriors"] = dict(zip(names, posteriors[span].T, strict=True))
         yield found
 

@@ -9,14 +9,11 @@ import numpy as np
 from hmm_tui.analysis.paths import name_labels
 from hmm_tui.formats.tables.table import Codes
 from hmm_tui.formats.tables.writing import Values, csv_text
-from hmm_tui.hmm.emissions.gaussian import NormalEmission
 from hmm_tui.hmm.model import Sample
 from hmm_tui.jobs.results import Result, Results
 from hmm_tui.series.classes import ClassModel
 from hmm_tui.series.frontend.class_choice import choose_class
 from hmm_tui.series.model import SeriesModel
-
-_DIGITS_OF_SPREAD = 3
 
 
 @dataclass(frozen=True)
@@ -45,14 +42,11 @@ def sample_class(model: ClassModel, *, frames: int, seed: int, class_: str = "")
 
 def sample_text(model: SeriesModel, drawn: Sample) -> Iterator[str]:
     """CSV in pieces, with the true states beside the observations."""
-    names, emission = model.schema.channel_names, model.hmm.emission
+    names = model.schema.channel_names
     columns: dict[str, Values]
     if model.symbols:
         columns = {names[0]: Codes(drawn.frames, model.symbols)}
-    elif isinstance(emission, NormalEmission):
-        # As many decimals as the narrowest state needs, whatever the unit.
-        narrowest = emission.variances.reshape(-1, len(names)).min(axis=0) ** 0.5
-        decimals = (_DIGITS_OF_SPREAD - np.floor(np.log10(narrowest))).astype(int).tolist()
+    elif decimals := model.hmm.emission.decimals():
         columns = dict(zip(names, map(np.round, drawn.frames.T, decimals), strict=True))
     else:
         columns = dict(zip(names, drawn.frames.T, strict=True))

@@ -8,7 +8,7 @@ from hmm_tui.formats.tables.writing import csv_text
 from hmm_tui.jobs.inputs import Input
 from hmm_tui.jobs.results import Note, Piece, Result, Results
 from hmm_tui.series.classes import ClassModel
-from hmm_tui.series.decoded import Classified, classify
+from hmm_tui.series.decoded import Classified
 from hmm_tui.series.frontend.files import notes_on, read_recording
 from hmm_tui.series.frontend.results import class_columns, class_object
 from hmm_tui.series.model import SeriesModel
@@ -64,11 +64,11 @@ class ClassScores(Result):
 def score_series(model: SeriesModel, given: Input) -> Results:
     recording = read_recording(given.open_text(), model)
     yield from map(Note, notes_on(recording, model))
-    scores = model.hmm.score_many(recording.frames, recording.lengths)
+    scores = model.score_recording(recording)
     yield SequenceScores(recording, scores.tolist())
 
 
 def score_classes(model: ClassModel, given: Input) -> Results:
     recording = read_recording(given.open_text(), model)
     yield from map(Note, notes_on(recording, model))
-    yield ClassScores(recording, classify(model, recording))
+    yield ClassScores(recording, model.classify_recording(recording))
