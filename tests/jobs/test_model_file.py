@@ -138,3 +138,24 @@ def test_a_file_that_unpacks_past_the_limit(monkeypatch):
     monkeypatch.setattr(archive, "MAX_MODEL_BYTES", 100)
     with pytest.raises(InputError, match="the limit is 100"):
         hmm_tui.load(RELEASED / "textbook.hmm")
+
+
+@pytest.mark.parametrize("name", ["knee", "gestures", "vi-textbook"])
+def test_an_unknown_field_is_refused_by_name_in_every_kind_of_file(name, tmp_path, monkeypatch):
+    model = hmm_tui.load(name)
+    record = {"colums": ["a"], **model.to_record()}
+    monkeypatch.setattr(type(model), "to_record", lambda _: record)
+    hmm_tui.save(model, tmp_path / "model")
+    with pytest.raises(InputError, match="'colums' is unknown"):
+        hmm_tui.load(tmp_path / "model")
+
+
+def test_format_2_is_written_only_for_a_model_that_needs_it(tmp_path):
+    plain = hmm_tui.load("activity")
+    text = hmm_tui.save(plain, tmp_path / "source.toml").read_text(encoding="utf-8")
+    text = text.replace("format = 1", "format = 2\npartial = true").replace("0.7", "0.6")
+    (tmp_path / "source.toml").write_text(text, encoding="utf-8")
+    for number, model in enumerate((plain, hmm_tui.load(tmp_path / "source.toml")), 1):
+        path = hmm_tui.save(model, tmp_path / f"{number}.toml")
+        assert path.read_text(encoding="utf-8").startswith(f"format = {number}\n")
+        assert hmm_tui.load(path).score("slow fast") == model.score("slow fast")
