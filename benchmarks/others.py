@@ -10,8 +10,9 @@ from hmm_tui.formats.corpora.corpus import CorpusFormat
 from hmm_tui.formats.corpora.reader import read_corpus
 from hmm_tui.formats.text_source import TextSource
 from hmm_tui.jobs import store
-from hmm_tui.jobs.evaluation import evaluate
+from hmm_tui.jobs.inputs import Input
 from hmm_tui.series.frontend.files import read_recording
+from hmm_tui.text.frontend.evaluation import evaluate
 
 
 def _jobs():
@@ -35,7 +36,7 @@ def _jobs():
     yield "decode 40 words and explain one", lambda: explained(vi.tagger.reading(words))
     yield "decode 1,000,000 frames and explain one", lambda: explained(wearable.reading(x))
     test = treebank_path("VTB", "test")
-    yield "`eval --raw`, 11,692 words", lambda: evaluate(vi, TextSource.of_path(test), raw=True)
+    yield "`eval --raw`, 11,692 words", lambda: evaluate(vi, Input.of_path(test), raw=True)
     yield "100 best paths of 10,000 frames", lambda: wearable.hmm.best_paths(x[:10_000], 100)
 
     def live(lag):
