@@ -1,5 +1,6 @@
 """`hmm-tui train`"""
 
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
@@ -53,6 +54,14 @@ def command(
         Literal["upos", "xpos"] | None,
         _option("--tags", None, "Text: CoNLL-U's universal tags, or the treebank's own."),
     ] = None,
+    weights: Annotated[
+        str | None,
+        _option("--weights", "A,B", "Text: how many times each corpus counts, in order."),
+    ] = None,
+    word_list: Annotated[
+        Path | None,
+        _option("--word-list", "FILE", "Text: words, with or without tags, as further evidence."),
+    ] = None,
     word_column: WordColumnOption = None,
     tag_column: TagColumnOption = None,
     skip_bad_lines: SkipBadLinesOption = False,
@@ -96,7 +105,8 @@ def command(
     ] = False,
     names: Annotated[str | None, _option("--names", "A,B", "Names for the states.")] = None,
     from_: Annotated[
-        str | None, _option("--from", "MODEL", "Run Baum-Welch from this model's parameters.")
+        str | None,
+        _option("--from", "MODEL", "Start from this model: add a corpus to it, or run Baum-Welch."),
     ] = None,
     freeze: Annotated[
         str | None,
@@ -131,7 +141,7 @@ def command(
     store.require_savable(target, overwrite=force)
     inputs = [find_file(name).make_rereadable() for name in expand_wildcards(given)]
     if store.is_path(target):
-        require_apart(expand_home(target), *(each.path for each in inputs))
+        require_apart(expand_home(target), word_list, *(each.path for each in inputs))
     if from_:
         options["from_"] = store.load(from_)
         model_kind = kind_of(options["from_"])
