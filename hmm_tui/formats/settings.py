@@ -14,7 +14,7 @@ _HISTORY_ENTRIES = 200
 _LONGEST_ENTRY = 20_000
 
 
-class Typed(msgspec.Struct, frozen=True):
+class HistoryEntry(msgspec.Struct, frozen=True):
     """An input, and the name of the model that read it."""
 
     text: str
@@ -25,7 +25,7 @@ class Typed(msgspec.Struct, frozen=True):
 class Settings(msgspec.Struct, frozen=True):
     model: str = ""
     theme: str = ""
-    history: tuple[Typed, ...] = ()  # the latest first
+    history: tuple[HistoryEntry, ...] = ()  # the latest first
 
 
 def read_settings() -> Settings:
@@ -47,12 +47,12 @@ def remember(**changes: Any) -> None:
                 file.write(msgspec.json.encode(after))
 
 
-def add_to_history(typed: Typed) -> None:
+def add_to_history(entry: HistoryEntry) -> None:
     """It takes the place of the same text, and of its own first lines."""
-    if typed.text.strip() and len(typed.text) <= _LONGEST_ENTRY:
-        lines = f"{typed.text}\n"
+    if entry.text.strip() and len(entry.text) <= _LONGEST_ENTRY:
+        lines = f"{entry.text}\n"
         others = (old for old in read_settings().history if not lines.startswith(f"{old.text}\n"))
-        remember(history=(typed, *others)[:_HISTORY_ENTRIES])
+        remember(history=(entry, *others)[:_HISTORY_ENTRIES])
 
 
 def _path() -> Path:

@@ -1,5 +1,8 @@
 """Commands that copy or save what a page shows."""
 
+from hmm_tui.tui.shell import Shell
+from hmm_tui.support.progress import Progress, Step
+from hmm_tui.tui.session.typed_input import TypedInput
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -11,56 +14,48 @@ from hmm_tui.analysis.walk import Walk
 from hmm_tui.formats.atomic import atomic_write
 from hmm_tui.tui.dialogs.files import SaveFile
 from hmm_tui.tui.page import Command, Page
-from hmm_tui.tui.session.labelled_text import labelled_text
 from hmm_tui.views import export
 
-if TYPE_CHECKING:
-    from hmm_tui.tui.app import HmmApp
 
 
 def label_commands(page: Page) -> Iterator[Command]:
-    shell, document = page.shell, page.session.document
-    noun = "tags" if document.is_text else "states"
+    shell, typed = page.shell, page.session.typed
+    wording = typed.reader.wording
 
     def then(done: Callable[[str], object]) -> Callable[[], None]:
-        return partial(page.run_job, "Reading", partial(labelled_text, document), done)
+        return partial(page.run_job, "Reading", partial(_format_labels, typed), done)
 
-    yield Command(f"Copy the {noun}", then(partial(_copy, shell, f"the {noun}")))
+    yield Command(wording.copy, then(partial(_copy, shell, wording.copied)))
     yield Command(
-        f"Save the {noun} to a file", then(lambda text: _save(shell, f"{noun}.txt", lambda: text))
+        wording.save, then(lambda text: _save(shell, wording.file_name, lambda: text))
     )
 
 
 def explanation_commands(
-    shell: "HmmApp", decoding: Decoding, explanation: Explanation
+    shell: Shell, decoding: Decoding, explanation: Explanation
 ) -> Iterator[Command]:
     name = shell.session.model_name
     markdown = partial(export.explanation_markdown, decoding, explanation, name)
-    return _commands(
-        shell, "explanation", markdown, partial(export.explanation_svg, explanation, name)
-    )
+    svg = partial(export.explanation_svg, explanation, name)
+    yield Command("Export the explanation as Markdown", partial(_save, shell, "explanation.md", markdown))
+    yield Command("Export the explanation as SVG", partial(_save, shell, "explanation.svg", svg))
+    yield Command("Copy the explanation as Markdown", lambda: _copy(shell, "Copied the explanation.", markdown()))
 
 
-def trellis_commands(shell: "HmmApp", walk: Walk, *, in_logs: bool) -> Iterator[Command]:
+def trellis_commands(shell: Shell, walk: Walk, *, in_logs: bool) -> Iterator[Command]:
     markdown = partial(export.trellis_markdown, walk.table, in_logs=in_logs)
     svg = partial(export.trellis_svg, walk, shell.session.model_name, in_logs=in_logs)
-    return _commands(shell, "trellis", markdown, svg)
+    yield Command("Export the trellis as Markdown", partial(_save, shell, "trellis.md", markdown))
+    yield Command("Export the trellis as SVG", partial(_save, shell, "trellis.svg", svg))
+    yield Command("Copy the trellis as Markdown", lambda: _copy(shell, "Copied the trellis.", markdown()))
 
 
-def _commands(
-    shell: "HmmApp", noun: str, markdown: Callable[[], str], svg: Callable[[], str]
-) -> Iterator[Command]:
-    yield Command(f"Export the {noun} as Markdown", partial(_save, shell, f"{noun}.md", markdown))
-    yield Command(f"Export the {noun} as SVG", partial(_save, shell, f"{noun}.svg", svg))
-    yield Command(f"Copy the {noun} as Markdown", lambda: _copy(shell, f"the {noun}", markdown()))
-
-
-def _copy(shell: "HmmApp", what: str, text: str) -> None:
+def _copy(shell: Shell, message: str, text: str) -> None:
     shell.copy_to_clipboard(text.rstrip("\n"))
-    shell.tell(f"Copied {what}. If your terminal doesn't pass it on, save to a file instead.")
+    shell.tell(f"{message} If your terminal doesn't pass it on, save to a file instead.")
 
 
-def _save(shell: "HmmApp", name: str, content: Callable[[], str]) -> None:
+def _save(shell: Shell, name: str, content: Callable[[], str]) -> None:
     data = content().encode(errors="replace")
 
     def write(path: Path, overwrite: bool) -> None:
@@ -69,3 +64,14 @@ def _save(shell: "HmmApp", name: str, content: Callable[[], str]) -> None:
         shell.tell(f"Saved {path}.")
 
     shell.push_screen(SaveFile("Save", write, value=name))
+
+
+def _format_labels(typed: TypedInput, progress: Progress) -> str:
+    """A line a sentence, as word/TAG; or a line of states for each sequence."""
+    lines = []
+    for sentence in typed.onwards(0):
+        progress(Step("", sentence.start, len(typed.text)))
+        decoding = typed.decode(sentence)
+        labels = [decoding.name(position) for position in range(len(decoding))]
+        lines.append(typed.reader.format_labels(sentence, labels))
+    return "".join(lines)

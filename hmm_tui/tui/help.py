@@ -1,5 +1,6 @@
 """The help: what the page says of itself, its keys, and a glossary of the model's tags."""
 
+from hmm_tui.tui.shell import Shell
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -8,44 +9,46 @@ from rich.table import Table
 from rich.text import Text
 
 from hmm_tui.analysis.glossary import glossary
-from hmm_tui.text.model import TextModel
 from hmm_tui.tui.dialogs.viewer import Viewer
-from hmm_tui.tui.keys import described_keys
+from hmm_tui.tui.keys import ActiveKey, documented_keys
 from hmm_tui.tui.pages import TABS
 from hmm_tui.views.colours import chip
 from hmm_tui.views.printable import printable
 
-if TYPE_CHECKING:
-    from hmm_tui.tui.app import HmmApp
 
-Row = tuple[str | Text, ...]
+_HelpRow = tuple[str | Text, ...]
 
-_TYPICAL_WORDS = 6
+_SECOND_KEYS = (
+    "Where the terminal keeps a key, as VS Code's does: Alt+H is the help, Alt+P the commands, "
+    "Alt+O opens a file, and Alt+Q or ^C twice quits."
+)
 
 
-def help_for(app: "HmmApp") -> Viewer:
+def make_help(app: Shell, about_page: str) -> Viewer:
     parts: list[RenderableType] = []
-    for paragraph in (app.page.HELP if app.page else "").split("\n\n"):
+    for paragraph in about_page.split("\n\n"):
         parts += [Text(" ".join(paragraph.split())), ""]
-    keys = described_keys(app)
-    for title, are_the_apps in (
-        ("Keys on this page", False),
-        ("Keys everywhere (^ is Ctrl)", True),
-    ):
-        parts += _section(
-            title, [(k.name, k.binding.tooltip) for k in keys if (k.node is app) == are_the_apps]
-        )
-    parts += _section("Pages", [(f"F{t.function_key}", t.title, t.purpose) for t in TABS.values()])
-    tags = _glossary(app)
-    title = f"Help: {TABS[app.page_name].title}" + " · End goes to the glossary" * bool(tags)
+    keys = documented_keys(app)
+    parts += _section("Keys on this page", [_describe(key) for key in keys if key.node is not app])
+    parts += _section("Keys everywhere (^ is Ctrl)", [_describe(k) for k in keys if k.node is app])
+    parts += [Text(_SECOND_KEYS), ""]
+    parts += _section("Pages", [(tab.key, tab.title, tab.purpose) for tab in TABS.values()])
+    tags = app.session.pages.describe_labels(app.session.model)
+    title = "Help: {page} · End goes to the glossary" if tags else "Help: {page}"
+    title = title.format(page=TABS[app.page_name].title)
     return Viewer(title, *parts, *_section("Glossary of tags", tags))
 
 
-def glossary_for(app: "HmmApp") -> Viewer:
-    return Viewer("Glossary", *_section(f"The tags of {app.session.model_name}", _glossary(app)))
+def make_glossary(app: Shell) -> Viewer:
+    tags = app.session.pages.describe_labels(app.session.model)
+    return Viewer("Glossary", *_section(f"The tags of {app.session.model_name}", tags))
 
 
-def _section(title: str, rows: Sequence[Row]) -> list[RenderableType]:
+def _describe(key: ActiveKey) -> _HelpRow:
+    return key.name, key.binding.tooltip
+
+
+def _section(title: str, rows: Sequence[_HelpRow]) -> list[RenderableType]:
     table = Table.grid(padding=(0, 2))
     table.add_column(style="bold", no_wrap=True)
     for row in rows:
@@ -53,18 +56,3 @@ def _section(title: str, rows: Sequence[Row]) -> list[RenderableType]:
     return [Text(printable(title), "bold underline"), table, ""] if rows else []
 
 
-def _glossary(app: "HmmApp") -> list[Row]:
-    """Tags of a set that it doesn't know are shown by their commonest words."""
-    model = app.session.model
-    if not isinstance(model, TextModel):
-        return []
-    if meanings := glossary(model.labels):
-        return [
-            (chip(tag, model.labels), Text.assemble(f"{english} · {vietnamese}\n", (gloss, "dim")))
-            for tag, (english, vietnamese, gloss) in meanings.items()
-        ]
-    typical = {tag: model.tagger.typical_words(tag, _TYPICAL_WORDS) for tag in model.labels}
-    return [
-        (chip(tag, model.labels), printable("  ".join(each.word for each in words)))
-        for tag, words in typical.items()
-    ]

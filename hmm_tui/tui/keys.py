@@ -23,19 +23,19 @@ _NAMES = {
 }
 
 
-class Key(NamedTuple):
+class ActiveKey(NamedTuple):
     name: str
     binding: Binding
     node: DOMNode
 
 
-def active_keys(app: App[Any], screen: Screen[Any]) -> Iterator[Key]:
+def active_keys(app: App[Any], screen: Screen[Any]) -> Iterator[ActiveKey]:
     """One for each action, from the focused widget outwards."""
     seen = set()
     for node, binding, enabled, _ in screen.active_bindings.values():
         if enabled and (node, binding.action) not in seen:
             seen.add((node, binding.action))
-            yield Key(_name(app, binding), binding, node)
+            yield ActiveKey(_name(app, binding), binding, node)
 
 
 def _name(app: App[Any], binding: Binding) -> str:
@@ -45,5 +45,5 @@ def _name(app: App[Any], binding: Binding) -> str:
     return name if len(name) == 1 else name.title()
 
 
-def described_keys(app: App[Any]) -> list[Key]:
+def documented_keys(app: App[Any]) -> list[ActiveKey]:
     return [key for key in active_keys(app, app.screen) if key.binding.tooltip]

@@ -1,46 +1,44 @@
 """The lists that any page can open: commands, models, examples, history and themes."""
 
+from hmm_tui.tui.shell import Shell
+from collections.abc import Callable, Iterable
+from hmm_tui.tui.page import Command
+from hmm_tui.views.pages.kind import list_examples
 from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hmm_tui.formats.settings import Typed
+from hmm_tui.formats.settings import HistoryEntry
 from hmm_tui.jobs import store
 from hmm_tui.jobs.model_file import read_model
 from hmm_tui.support.errors import InputError
 from hmm_tui.tui.dialogs.chooser import Choice, Chooser
-from hmm_tui.tui.help import glossary_for
-from hmm_tui.tui.keys import Key, described_keys
+from hmm_tui.tui.help import make_glossary
+from hmm_tui.tui.keys import ActiveKey, documented_keys
 from hmm_tui.tui.pages import TABS
-from hmm_tui.tui.session.examples import EXAMPLES
-
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
-
-    from hmm_tui.tui.app import HmmApp
-    from hmm_tui.tui.page import Command
 
 
-def palette(app: "HmmApp") -> Chooser:
-    def choice(key: Key) -> Choice:
+
+def palette_menu(app: Shell, commands: Iterable[Command]) -> Chooser:
+    def choice(key: ActiveKey) -> Choice:
         run = partial(app.run_action, key.binding.action, key.node)
         return Choice(key.binding.tooltip, run, key.name)
 
-    keys = described_keys(app)
+    keys = documented_keys(app)
     choices = [choice(key) for key in keys if key.node is not app]
-    choices += [Choice(*command) for command in (app.page.commands() if app.page else ())]
+    choices += [Choice(*command) for command in commands]
     choices += [choice(key) for key in keys if key.node is app and key.binding.action != "palette"]
-    if app.session.document.is_text:
-        choices.append(Choice("Glossary of tags", lambda: app.push_screen(glossary_for(app))))
-    choices.append(Choice("Change the theme", lambda: app.push_screen(themes(app))))
+    if app.session.pages.describe_labels(app.session.model):
+        choices.append(Choice("Glossary of tags", lambda: app.push_screen(make_glossary(app))))
+    choices.append(Choice("Change the theme", lambda: app.push_screen(themes_menu(app))))
     choices += [
-        Choice(f"Go to {tab.title}", partial(app.action_page, tab.name), f"F{tab.function_key}")
+        Choice(f"Go to {tab.title}", partial(app.run_action, f"page('{tab.name}')"), tab.key)
         for tab in TABS.values()
     ]
     return Chooser("Commands", choices)
 
 
-def models(title: str, choose: "Callable[[str], object]", current: str = "") -> Chooser:
+def models_menu(title: str, choose: Callable[[str], object], current: str = "") -> Chooser:
     """`choose` gets a model's name."""
     entries = store.entries()
     choices = [
@@ -70,32 +68,32 @@ def _description(path: Path, stamp: int) -> tuple[str, str]:
     return model.summary, model.provenance.description or model.provenance.trained_on
 
 
-def exports(commands: "Iterable[Command]") -> Chooser:
+def exports_menu(commands: Iterable[Command]) -> Chooser:
     return Chooser("Copy or export", [Choice(*command) for command in commands])
 
 
-def examples(app: "HmmApp") -> Chooser:
+def examples_menu(app: Shell) -> Chooser:
     choices = [
         Choice(each.title, partial(app.open_example, each), each.model, each.notice)
-        for each in EXAMPLES
+        for each in list_examples()
     ]
     return Chooser("Examples", choices)
 
 
-def history(app: "HmmApp", entries: list[Typed]) -> Chooser:
-    def bring_back(typed: Typed) -> None:
-        if typed.is_series or not app.session.document.is_text:
-            app.use_model(typed.model)
-        app.session.open(typed.text)
+def history_menu(app: Shell, entries: list[HistoryEntry]) -> Chooser:
+    def bring_back(entry: HistoryEntry) -> None:
+        if entry.is_series or not app.session.typed.reader.has_words:
+            app.use_model(entry.model)
+        app.session.open(entry.text)
 
     choices = [
-        Choice(" ".join(typed.text.split())[:200], partial(bring_back, typed), typed.model)
-        for typed in entries
+        Choice(" ".join(entry.text.split())[:200], partial(bring_back, entry), entry.model)
+        for entry in entries
     ]
     return Chooser("History", choices)
 
 
-def themes(app: "HmmApp") -> Chooser:
+def themes_menu(app: Shell) -> Chooser:
     names = sorted(app.available_themes, key=lambda name: (not name.startswith("hmm"), name))
     names = [name for name in names if "ansi" not in name]
     choices = [

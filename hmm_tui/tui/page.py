@@ -1,5 +1,6 @@
 """What the app asks of a page, and what it does for one."""
 
+from hmm_tui.tui.shell import Shell
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar, cast
@@ -9,8 +10,6 @@ from hmm_tui.tui.job import Job
 from hmm_tui.tui.session.session import Session
 from hmm_tui.tui.widgets.painting import Down
 
-if TYPE_CHECKING:
-    from hmm_tui.tui.app import HmmApp
 
 T = TypeVar("T")
 
@@ -30,11 +29,17 @@ class Page(Down):
     HELP: ClassVar[str] = ""  # plain paragraphs
     TAKES_ANY_FILE: ClassVar[bool] = False  # While it shows, a picked file goes to no other page.
 
-    job: Job[Any] | None = None
+    TAKES_TEXT: ClassVar[bool] = False  # Likewise, for a text that would go to the Tag page.
+    _job: Job[Any] | None = None
 
     @property
-    def shell(self) -> "HmmApp":
-        return cast("HmmApp", self.app)
+    def job(self) -> Job[Any] | None:
+        """The one that is running."""
+        return self._job if self._job and not self._job.is_over else None
+
+    @property
+    def shell(self) -> Shell:
+        return cast(Shell, self.app)
 
     @property
     def session(self) -> Session:
@@ -55,6 +60,10 @@ class Page(Down):
     def open_file(self, path: Path) -> None:
         """Called, once the page shows, with a file that was sent to it."""
 
+    def describe_unsaved(self) -> str:
+        """A sentence on what quitting would lose, if anything."""
+        return ""
+
     def run_job(
         self,
         title: str,
@@ -71,5 +80,5 @@ class Page(Down):
         """
         if self.job:
             self.job.abandon()
-        self.job = Job(self, title, work, done, on_step, on_stop)
-        self.job.start()
+        self._job = Job(self, self.shell, title, work, done, on_step, on_stop)
+        self._job.start()

@@ -1,53 +1,41 @@
 """The pages, in the order of their tabs. Each is imported when it is first shown."""
 
 from importlib import import_module
-from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from hmm_tui.formats.text_source import TextSource
+from hmm_tui.tui.page import Page
 
-if TYPE_CHECKING:
-    from hmm_tui.tui.page import Page
-
-_LARGEST_FILE_TO_TYPE_IN = 20_000
+# The page "Title" is the class `TitlePage` in `hmm_tui/tui/title/page.py`.
+_PURPOSES = {
+    "Tag": "Type a sentence or observations, and see why each gets its label",
+    "Trellis": "Step through Viterbi, forward and backward; list the best paths",
+    "Compare": "Two models on one input, and why they disagree",
+    "Correct": "Fix the tags of a text or corpus, and retrain",
+    "Series": "Plot and decode a CSV or FASTA file",
+    "Model": "Look inside the model; import, rename and delete models",
+    "Train": "Train a model on a corpus or a table",
+    "Evaluate": "Score the model on a labelled file, and open its errors",
+}
+_KEYS = [f"F{number}" for number in range(2, 12)]  # F1 is the help, and F12 an example.
 
 
 class Tab(NamedTuple):
-    """Its page is the class `TitlePage` in `hmm_tui/tui/title/page.py`."""
-
     title: str
-    function_key: int
     purpose: str
+    key: str  # "" once the function keys have run out
 
     @property
     def name(self) -> str:
         return self.title.lower()
 
-    def new_page(self) -> "Page":
+    def new_page(self) -> Page:
         module = import_module(f"hmm_tui.tui.{self.name}.page")
         page: Page = getattr(module, f"{self.title}Page")(id=self.name)
         return page
 
 
 TABS = {
-    tab.name: tab
-    for tab in (
-        Tab("Tag", 2, "Type a sentence or readings, and see why each gets its label"),
-        Tab("Trellis", 3, "Step through Viterbi, forward and backward; list the best paths"),
-        Tab("Compare", 4, "Two models on one input, and why they disagree"),
-        Tab("Correct", 5, "Fix the tags of a text or corpus, and retrain"),
-        Tab("Series", 6, "Plot and decode a CSV or FASTA file"),
-        Tab("Model", 7, "Look inside the model; import, rename and delete models"),
-        Tab("Train", 8, "Train a model on a corpus or a table"),
-        Tab("Evaluate", 9, "Score the model on a labelled file, and open its errors"),
-    )
+    title.lower(): Tab(title, purpose, _KEYS[index] if index < len(_KEYS) else "")
+    for index, (title, purpose) in enumerate(_PURPOSES.items())
 }
-
-
-def page_for(path: Path) -> str:
-    from hmm_tui.formats.sniff import sniff
-
-    kind = sniff(TextSource.of_path(path))
-    if kind.is_series:
-        return "series"
-    return "correct" if kind.is_corpus or path.stat().st_size > _LARGEST_FILE_TO_TYPE_IN else "tag"
+PAGE_KEYS = f"{_KEYS[0]}-{_KEYS[: len(TABS)][-1]}"

@@ -49,7 +49,7 @@ def marks_of(decoding: Decoding, position: int) -> str:
     )
 
 
-def wrapped(groups: Iterable[Sequence[Cell]], width: int, gap: int = 2) -> Iterator[list[Placed]]:
+def wrap_cells(groups: Iterable[Sequence[Cell]], width: int, gap: int = 2) -> Iterator[list[Placed]]:
     """Each group starts a band. The selection's marks go in the gaps."""
     for group in groups:
         band: list[Placed] = []

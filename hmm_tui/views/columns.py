@@ -1,5 +1,6 @@
 """Lines and cells of an exact width."""
 
+from collections.abc import Iterator
 import textwrap
 
 from rich.cells import cell_len, set_cell_size
@@ -27,3 +28,14 @@ def hanging(lead: str, words: str, width: int, style: str = "") -> list[Text]:
     width = max(width, len(lead) + 1)
     lines = textwrap.wrap(words, width, initial_indent=lead, subsequent_indent=" " * len(lead))
     return [Text(line, style) for line in lines]
+
+
+def flow_pieces(pieces: Iterator[Text], width: int) -> Iterator[Text]:
+    """Lines break only between pieces."""
+    line = Text()
+    for piece in pieces:
+        if line and line.cell_len + piece.cell_len > width:
+            yield fitted(line, width)
+            line = Text()
+        line.append_text(piece).append(" " * (line.cell_len < width))
+    yield fitted(line, width)

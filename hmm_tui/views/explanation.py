@@ -19,7 +19,7 @@ from hmm_tui.views.reason import reason
 _EIGHTHS = " ▏▎▍▌▋▊▉█"
 _MOST_TERMS = 12
 _MOST_POSITIONS = 9
-_LONGEST_READING = 8  # A longer one would crowd the figures out, so its frame's number stands in.
+_LONGEST_OBSERVATION = 8  # A longer one would crowd the figures out, so its frame's number stands in.
 _MOST_RUNS = 40  # more than a line holds
 
 
@@ -36,14 +36,14 @@ def verdict(explanation: Explanation) -> str:
 
 def term_title(explanation: Explanation, term: Term) -> str:
     """What a term scores, such as "emits học" or "from N"."""
-    reading, position = explanation.scored, term.position
+    scored, position = explanation.scored, term.position
     if term.kind == "start" or explanation.rival is None:
         return term.kind
-    token = reading.token(position)
-    if reading.token_noun == "frame" and (
-        len(explanation.changed) > 1 or len(token) > _LONGEST_READING
+    token = scored.token(position)
+    if not scored.tokens_are_words and (
+        len(explanation.changed) > 1 or len(token) > _LONGEST_OBSERVATION
     ):
-        is_readable = term.kind == "emission" and len(token) <= _LONGEST_READING
+        is_readable = term.kind == "emission" and len(token) <= _LONGEST_OBSERVATION
         token = f"{position + 1:,}: {token}" if is_readable else f"frame {position + 1:,}"
     if term.kind == "emission":
         return printable(f"emits {token}")
@@ -99,15 +99,15 @@ def runs(labels: Sequence[str], way: Ints) -> Text:
 
 def paths_table(explanation: Explanation) -> Table:
     """The stretch in which the paths differ, and a position on either side."""
-    reading, changed, at = explanation.scored, explanation.changed, explanation.position
+    scored, changed, at = explanation.scored, explanation.changed, explanation.position
     low, high = (int(changed[0]), int(changed[-1])) if len(changed) else (at, at)
     first = max(0, low - 1, min(at - _MOST_POSITIONS // 2, high + 2 - _MOST_POSITIONS))
-    positions = range(first, min(len(reading), high + 2, first + _MOST_POSITIONS))
-    is_text = reading.token_noun != "frame"
+    positions = range(first, min(len(scored), high + 2, first + _MOST_POSITIONS))
+    is_text = scored.tokens_are_words
     table = Table(box=None, padding=(0, 1), pad_edge=False, header_style="none")
     table.add_column("" if is_text else "frame", style="dim")
     for position in positions:
-        title = printable(reading.token(position)) if is_text else str(position + 1)
+        title = printable(scored.token(position)) if is_text else str(position + 1)
         table.add_column(Text(title, "bold underline" if position == at else ""))
     for title, way in (("path", explanation.path), ("rival", explanation.rival)):
         if way is not None:
@@ -149,14 +149,14 @@ def evidence_lines(evidence: Iterable[Evidence], *, with_facts: bool = True) -> 
 
 
 def whole_explanation(explanation: Explanation, *, with_facts: bool = False) -> RenderableType:
-    reading, position = explanation.scored, explanation.position
+    scored, position = explanation.scored, explanation.position
     heading = Text.assemble(
-        printable(f"{reading.token_noun.capitalize()} {position + 1}, "),
-        (printable(reading.token(position)), "bold"),
+        printable(f"{scored.token_noun.capitalize()} {position + 1}, "),
+        (printable(scored.token(position)), "bold"),
         ": ",
         _label(explanation, explanation.path, position),
         f", with confidence {percent(explanation.posteriors[explanation.label])}",
-        " (unknown to the model)" * (reading.is_unknown(position) and reading.token_noun == "word"),
+        " (unknown to the model)" * (scored.is_unknown(position) and scored.tokens_are_words),
     )
     words = Text.assemble((question(explanation), "bold"), " ", printable(reason(explanation)))
     if explanation.rival is None:

@@ -27,7 +27,7 @@ from hmm_tui.views.explanation import (
 from hmm_tui.views.printable import printable
 from hmm_tui.views.reason import reason
 from hmm_tui.views.trellis import MEANING, figure
-from hmm_tui.views.trellis_grid import HEADING_LINES, Grid, Inks
+from hmm_tui.views.trellis_grid import HEADING_LINES, TrellisGrid, TrellisStyles
 
 _MOST_CELLS, _MOST_TERMS = 20_000, 200
 _NEARBY = 30  # words or frames on either side of the one explained
@@ -35,30 +35,30 @@ _MARKUP = re.compile(r"[\\`*\[\]<>|~&#!$]|(?<![^\W_])_|_(?![^\W_])")
 _WEB_FONT = re.compile(r"\s*@font-face \{.*?\}", re.DOTALL)
 _PAPER = TerminalTheme((255, 255, 255), (27, 30, 38), [(27, 30, 38)] * 8)
 _SHADES = [Style(bgcolor=f"rgb({255 - 11 * level},{255 - 7 * level},255)") for level in range(9)]
-_INKS = Inks(_SHADES, Style(color="#8f5400", bold=True), Style(bgcolor="#ffd166", bold=True))
+_CELL_STYLES = TrellisStyles(_SHADES, Style(color="#8f5400", bold=True), Style(bgcolor="#ffd166", bold=True))
 
 
 def explanation_markdown(decoding: Decoding, explanation: Explanation, model_name: str) -> str:
-    reading, position, rival = explanation.scored, explanation.position, explanation.rival
-    near = range(max(position - _NEARBY, 0), min(position + _NEARBY, len(reading)))
+    scored, position, rival = explanation.scored, explanation.position, explanation.rival
+    near = range(max(position - _NEARBY, 0), min(position + _NEARBY, len(scored)))
     ways = {"path": explanation.path} | ({} if rival is None else {"rival": rival})
     paths = [[title, *(explanation.name(way, at) for at in near)] for title, way in ways.items()]
     scores = [
         [
-            reading.labels[each.label],
+            scored.labels[each.label],
             *map(probability, (each.emission, each.entering)),
             "" if each.leaving is None else probability(each.leaving),
             percent(each.chance),
         ]
         for each in candidates(decoding, position)
     ]
-    place = f"{reading.token_noun.capitalize()} {position + 1}, {reading.token(position)}"
+    place = f"{scored.token_noun.capitalize()} {position + 1}, {scored.token(position)}"
     parts = [
         f"# {_escaped(question(explanation))}",
         _escaped(f"{place}, by the model {model_name}. {reason(explanation)}"),
-        _table(["", *map(reading.token, near)], paths),
+        _table(["", *map(scored.token, near)], paths),
         "## Scores",
-        _table([reading.label_noun, "emission", "way in", "way out", "chance"], scores),
+        _table([scored.label_noun, "emission", "way in", "way out", "chance"], scores),
     ]
     if rival is not None:
         leading, rest_title, rest = leading_terms(explanation, _MOST_TERMS)
@@ -107,7 +107,7 @@ def trellis_svg(walk: Walk, model_name: str, *, in_logs: bool) -> str:
     """As far as the walk has come."""
     table = walk.table
     _require_small(table)
-    grid = Grid(walk, table.decoding.labels, 0, _MOST_CELLS * 100, _INKS, in_logs=in_logs)
+    grid = TrellisGrid(walk, table.decoding.labels, 0, _MOST_CELLS * 100, _CELL_STYLES, in_logs=in_logs)
     lines = [*map(grid.heading, range(HEADING_LINES)), *map(grid.row, range(len(table.rows)))]
     caption = f"Each cell is {'the log of ' * in_logs}{MEANING[table.values]}."
     width = max(Segment.get_line_length(lines[0]) + 1, len(caption))

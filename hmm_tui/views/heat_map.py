@@ -22,7 +22,7 @@ _ROOMY_CELL = 6
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class HeatGrid:
     """`text` spells a value, given whether its cell is roomy. Shades run from 0 to 1."""
 
     labels: Sequence[str]
@@ -46,7 +46,7 @@ class Grid:
         return min(max(self.widest_label + 1, _ROOMY_CELL + 1), _WIDEST_CELL)
 
 
-class Layout(NamedTuple):
+class HeatLayout(NamedTuple):
     """Column names that can't be told apart in a cell's width take turns on several rows."""
 
     margin: int
@@ -61,7 +61,7 @@ class Layout(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def lay_out(grid: Grid, width: int) -> Layout:
+def lay_out(grid: HeatGrid, width: int) -> HeatLayout:
     margin = min(grid.widest_label, max(width // 4, 4)) + 1
     count = len(grid.labels)
     cell = max(min((width - margin) // count, grid.ideal_cell), grid.narrowest)
@@ -72,20 +72,20 @@ def lay_out(grid: Grid, width: int) -> Layout:
         for names in (starts, [shortened(printable(label), room) for label in grid.labels]):
             is_legible = room >= min(grid.widest_label, 3 if names is starts else 5)
             if is_legible and len(set(names)) == count:
-                return Layout(margin, cell, columns, rows, names)
-    return Layout(margin, cell, columns, rows, names)
+                return HeatLayout(margin, cell, columns, rows, names)
+    return HeatLayout(margin, cell, columns, rows, names)
 
 
-def transition_grid(labels: Sequence[str], transitions: Floats) -> Grid:
-    return Grid(labels, labels, transitions, np.sqrt(transitions), _percentage, 3)
+def transition_grid(labels: Sequence[str], transitions: Floats) -> HeatGrid:
+    return HeatGrid(labels, labels, transitions, np.sqrt(transitions), _percentage, 3)
 
 
-def confusion_grid(labels: Sequence[str], palette: Sequence[str], counts: Ints) -> Grid:
+def confusion_grid(labels: Sequence[str], palette: Sequence[str], counts: Ints) -> HeatGrid:
     """Errors are shaded against the commonest error, and right answers against their row."""
     errors = counts - np.diag(counts.diagonal())
     shades = np.sqrt(errors / max(errors.max(), 1))
     np.fill_diagonal(shades, 0.5 * counts.diagonal() / np.maximum(counts.sum(axis=1), 1))
-    return Grid(labels, palette, counts.astype(np.float64), shades, _count, 4, has_errors=True)
+    return HeatGrid(labels, palette, counts.astype(np.float64), shades, _count, 4, has_errors=True)
 
 
 def _percentage(chance: float, is_roomy: bool) -> str:

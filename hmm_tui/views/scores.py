@@ -20,21 +20,21 @@ _SHORTEST_NAME = 3
 class ScoreTable:
     def __init__(self, decoding: Decoding, position: int, candidates: Sequence[Candidate]) -> None:
         self._decoding, self._position, self._candidates = decoding, position, candidates
-        self._reading = reading = decoding.scored
-        self.longest_name = max(map(cell_len, (*reading.labels, reading.label_noun)))
+        self._scored = scored = decoding.scored
+        self.longest_name = max(map(cell_len, (*scored.labels, scored.label_noun)))
         self._figures = [_figures(candidate) for candidate in candidates]
         self._needed = [1 + max(5, *map(len, each)) for each in zip(*self._figures, strict=True)]
-        token = reading.token(position)
-        subject = f"frame {position + 1:,}: {token}" if reading.token_noun == "frame" else token
+        token = scored.token(position)
+        subject = f"frame {position + 1:,}: {token}" if not scored.tokens_are_words else token
         self.title = f"Scores for {subject}"
 
     def heading(self, width: int) -> Text:
-        decoding, position, noun = self._decoding, self._position, self._reading.label_noun
+        decoding, position, noun = self._decoding, self._position, self._scored.label_noun
         names, columns = self._widths(width)
         before = printable(decoding.name(position - 1)) if position else "start"
         after = printable(decoding.name(position + 1)) if position + 1 < len(decoding) else "end"
         choices = (
-            ("density" if self._reading.emits_densities else "emission", "emits"),
+            ("density" if self._scored.emits_densities else "emission", "emits"),
             (f"{before}→{noun}", f"{before}→", "in"),
             (f"{noun}→{after}", f"→{after}", "out"),
             ("chance",),
@@ -46,7 +46,7 @@ class ScoreTable:
         return Text(set_cell_size(noun, names) + "".join(titles))
 
     def row(self, index: int, width: int) -> Text:
-        candidate, labels = self._candidates[index], self._reading.labels
+        candidate, labels = self._candidates[index], self._scored.labels
         names, columns = self._widths(width)
         label = labels[candidate.label]
         name = shortened(printable(label), names)

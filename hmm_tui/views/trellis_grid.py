@@ -24,21 +24,21 @@ _WIDTH_PER_POINTER_LETTER = 19  # In less, a back-pointer is an arrow with no na
 _NATS_OF_SHADE = 10  # A cell this far below its column's best has none.
 
 
-class Inks(NamedTuple):
+class TrellisStyles(NamedTuple):
     shades: Sequence[Style]  # from the weakest cell to the strongest
     line: Style
     cursor: Style
 
 
-class Grid:
+class TrellisGrid:
     """The columns from `first` on that fit the width. `path` holds labels."""
 
     def __init__(
-        self, walk: Walk, path: Ints, first: int, width: int, inks: Inks, *, in_logs: bool
+        self, walk: Walk, path: Ints, first: int, width: int, cell_styles: TrellisStyles, *, in_logs: bool
     ) -> None:
-        self._walk, self._table, self._path, self._inks = walk, walk.table, path, inks
+        self._walk, self._table, self._path, self._cell_styles = walk, walk.table, path, cell_styles
         self._in_logs = in_logs
-        self._reading = walk.table.decoding.scored
+        self._scored = walk.table.decoding.scored
         longest = max(map(cell_len, self._table.labels))
         self._names = min(longest, _WIDEST_NAME)
         is_viterbi = self._table.values is Values.VITERBI
@@ -70,7 +70,7 @@ class Grid:
         parts = [Segment(" " * (self._names + 1))]
         for position, width in self.columns.items():
             style: Style | None = BOLD if position == self._walk.position else None
-            text = printable(self._reading.token(position)) if line == 0 else ""
+            text = printable(self._scored.token(position)) if line == 0 else ""
             if line and self._walk.is_traced(position):
                 name = self._table.labels[self._path[position]]
                 text = printable(name) + PINNED * (position in self._table.decoding.pins)
@@ -86,7 +86,7 @@ class Grid:
         parts = [Segment(" "), Segment(name, chip_style(labels[label], labels))]
         parts.append(Segment(" " * (self._names - cell_len(name))))
         for position, width in self.columns.items():
-            parts.append(Segment(self._link(position, row), self._inks.line))
+            parts.append(Segment(self._link(position, row), self._cell_styles.line))
             parts += self._cell(position, row, width)
         return parts
 
@@ -94,7 +94,7 @@ class Grid:
         columns: dict[int, int] = {}
         room = width - self._names - 1
         for position in positions:
-            token = min(cell_len(self._reading.token(position)), _WIDEST_TOKEN)
+            token = min(cell_len(self._scored.token(position)), _WIDEST_TOKEN)
             # The lowest cell has the longest exponent.
             cells = self._table.cells[position]
             lowest = float(cells[cells > -math.inf].min(initial=0))
@@ -113,12 +113,12 @@ class Grid:
             return [Segment(" ·".ljust(width), DIM)]
         value = float(table.cells[position, label])
         below = float(table.cells[position].max()) - value
-        shades = self._inks.shades
+        shades = self._cell_styles.shades
         style = shades[round((len(shades) - 1) * max(1 - below / _NATS_OF_SHADE, 0) ** 2)]
         if walk.is_traced(position) and self._path[position] == label:
             style += BOLD
         is_cursor = (position, row) == (walk.position, walk.row)
-        style = self._inks.cursor if is_cursor else style
+        style = self._cell_styles.cursor if is_cursor else style
         pointer = ""
         if (source := table.back_pointer(position, label)) is not None:
             source_row = table.rows.index(source)

@@ -29,7 +29,7 @@ _MOST_FRAMES_SHOWN_WHOLE = 1_000
 def why_title(explanation: Explanation, width: int) -> str:
     """With the tags' meanings, if they are known and fit."""
     labels, rival = explanation.scored.labels, explanation.rival_label
-    meanings = glossary(labels) if explanation.scored.token_noun == "word" else {}
+    meanings = glossary(labels) if explanation.scored.tokens_are_words else {}
     if meanings and rival is not None:
         names = (labels[explanation.label], labels[rival])
         spelt_out = (
@@ -52,7 +52,7 @@ def why_lines(explanation: Explanation, width: int, height: int) -> list[Text]:
         list(_terms(explanation, width)),
     )
     spare = height - len(words) - len(paths) - len(terms)
-    if spare < 0 and len(explanation.changed) == 1 and explanation.scored.token_noun != "frame":
+    if spare < 0 and len(explanation.changed) == 1 and explanation.scored.tokens_are_words:
         paths = paths[-2:]
     return [*words, *[Text()] * (spare > 0), *paths, *[Text()] * (spare > 1), *terms]
 
@@ -69,26 +69,26 @@ def evidence_behind(
             ("Behind the scores of ", "bold"), chip(labels[candidate.label], labels)
         )
         for evidence in dict.fromkeys(evidence_for(decoding, position, candidate)):
-            yield from bulleted(evidence, width, with_facts=with_facts)
+            yield from bullet_lines(evidence, width, with_facts=with_facts)
         yield Text()
 
 
-def bulleted(evidence: Evidence, width: int, *, with_facts: bool) -> Iterator[Text]:
+def bullet_lines(evidence: Evidence, width: int, *, with_facts: bool) -> Iterator[Text]:
     yield from hanging("• ", printable(evidence.summary), width)
     for name, value in evidence.facts if with_facts else ():
         yield from hanging("    ", printable(f"{name}: {value}"), width, "dim")
 
 
 def _paths(explanation: Explanation, rival: Ints, width: int) -> Iterator[Text]:
-    reading, ways = explanation.scored, {"path  ": explanation.path, "rival ": rival}
-    if reading.token_noun == "frame":
+    scored, ways = explanation.scored, {"path  ": explanation.path, "rival ": rival}
+    if not scored.tokens_are_words:
         yield from _runs(explanation, ways, width)
         return
     lines = [Text(" " * 6), *(Text.assemble((title, "dim")) for title in ways)]
     for position in _stretch(explanation, width - 6):
         style = "bold underline" if position == explanation.position else ""
-        cells = [Text.assemble((printable(reading.token(position)), style))]
-        cells += [chip(explanation.name(way, position), reading.labels) for way in ways.values()]
+        cells = [Text.assemble((printable(scored.token(position)), style))]
+        cells += [chip(explanation.name(way, position), scored.labels) for way in ways.values()]
         for line, cell in zip(lines, cells, strict=True):
             line.append_text(fitted(cell, _column(explanation, position) - 1)).append(" ")
     for line in lines:
@@ -98,19 +98,19 @@ def _paths(explanation: Explanation, rival: Ints, width: int) -> Iterator[Text]:
 
 def _runs(explanation: Explanation, ways: dict[str, Ints], width: int) -> list[Text]:
     """The whole paths if they fit, or else the frames in which they differ and one on each side."""
-    reading, changed = explanation.scored, explanation.changed
+    scored, changed = explanation.scored, explanation.changed
 
     def lines(first: int, stop: int) -> list[Text]:
         return [
-            Text.assemble((title, "dim"), runs(reading.labels, way[first:stop]))
+            Text.assemble((title, "dim"), runs(scored.labels, way[first:stop]))
             for title, way in ways.items()
         ]
 
-    if len(reading) <= _MOST_FRAMES_SHOWN_WHOLE:
-        whole = lines(0, len(reading))
+    if len(scored) <= _MOST_FRAMES_SHOWN_WHOLE:
+        whole = lines(0, len(scored))
         if max(line.cell_len for line in whole) <= width:
             return whole
-    first, stop = max(int(changed[0]) - 1, 0), min(int(changed[-1]) + 2, len(reading))
+    first, stop = max(int(changed[0]) - 1, 0), min(int(changed[-1]) + 2, len(scored))
     heading = Text(f"      frames {first + 1:,} to {stop:,}", "dim")
     return [heading, *(fitted(line, width) for line in lines(first, stop))]
 
@@ -157,7 +157,7 @@ def _terms(explanation: Explanation, width: int) -> Iterator[Text]:
     yield Text(f"{'':{titles}}{'path':>{path}}{'rival':>{rival}}{heading:>{ratio}}", "dim")
     for (title, on_path, on_rival, difference), shown in zip(rows, ratios, strict=True):
         figures = f"{on_path:>{path}}{on_rival:>{rival}}{shown:>{ratio}} "
-        if cell_len(title) > titles and explanation.scored.token_noun == "frame":
+        if cell_len(title) > titles and not explanation.scored.tokens_are_words:
             title = title.replace(" frame ", " #")
         yield Text.assemble(fitted(Text(title), titles), figures, bar(difference, largest, bars))
     ending = verdict(explanation).ljust(titles + numbers - len(total) - 1)

@@ -66,7 +66,7 @@ async def test_the_model_the_theme_and_the_history_are_remembered():
     async with running() as user:
         assert user.app.theme == "hmm-light"
         await user.choose("ctrl+r", "bai nay")
-        assert user.app.session.document.text == "bài này khó"
+        assert user.app.session.typed.text == "bài này khó"
         await user.choose("ctrl+r", "fast fast")
         assert user.app.session.model_name == "activity"
 

@@ -1,5 +1,6 @@
 """The Compare page."""
 
+from pathlib import Path
 from functools import partial
 from typing import ClassVar
 
@@ -14,11 +15,11 @@ from hmm_tui.analysis.explanation import Explanation
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.phrasing import counted
 from hmm_tui.tui import menus
-from hmm_tui.tui.compare.comparison import Comparison, Opponent, usual_opponent
+from hmm_tui.tui.compare.comparison import Comparison, SecondModel, suggest_second_model
 from hmm_tui.tui.dialogs.chooser import Choice
 from hmm_tui.tui.dialogs.viewer import Viewer
 from hmm_tui.tui.page import Page
-from hmm_tui.tui.session.what_if import selected
+from hmm_tui.tui.session.what_if import require_selection
 from hmm_tui.tui.widgets.bands import BandsPane
 from hmm_tui.tui.widgets.explanation import WhyPane
 from hmm_tui.tui.widgets.lines import set_titles
@@ -41,6 +42,7 @@ class ComparePage(Page, can_focus=True):
     Both models get the same words, as the first model found them, and pins are left out. Tags of
     different sets that mean the same, such as N and NOUN, count as agreeing."""
     DEFAULT_CSS = "ComparePage > Across { height: 1fr; }"
+    TAKES_TEXT = True
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("right", "step(1)", "Move", key_display="←→", tooltip="Go to another word"),
         Binding("left", "step(-1)", show=False),
@@ -55,7 +57,7 @@ class ComparePage(Page, can_focus=True):
 
     def compose(self) -> ComposeResult:
         self._labels, self._whys = BandsPane(spare_lines=2), (WhyPane(), WhyPane())
-        self._opponent: Opponent | None = None
+        self._second_model: SecondModel | None = None
         self._explanations: dict[int, Explanation] = {}
         self._first_model: object = None
         self._offers = Offers(self, "Compare")
@@ -66,10 +68,10 @@ class ComparePage(Page, can_focus=True):
         self.refresh_page()
 
     def refresh_page(self) -> None:
-        document = self.session.document
-        if document.model is not self._first_model and self.session.selection:
-            self._first_model = document.model
-            self._opponent = usual_opponent(document, self._opponent)
+        typed = self.session.typed
+        if typed.model is not self._first_model and self.session.selection:
+            self._first_model = typed.model
+            self._second_model = suggest_second_model(typed, self._second_model)
         try:
             self._show(self._comparison())
         except InputError as error:
@@ -82,6 +84,9 @@ class ComparePage(Page, can_focus=True):
             if self._offers.display:
                 self._offers.cover(False)
 
+    def open_file(self, path: Path) -> None:
+        self.shell.open_text(path)
+
     def focus_page(self) -> None:
         self.screen.set_focus(self._offers.rows if self._offers.display else self)
 
@@ -92,22 +97,22 @@ class ComparePage(Page, can_focus=True):
         self.session.point_at(event.key)
 
     def action_step(self, words: int) -> None:
-        self.session.select(selected(self.session).position + words)
+        self.session.select(require_selection(self.session).position + words)
 
     def action_jump(self, step: int) -> None:
         search = partial(
-            self._comparison().next_disagreement, selected(self.session).word.start, step
+            self._comparison().next_disagreement, require_selection(self.session).word.start, step
         )
         self.run_job("Looking for a disagreement", search, self.session.point_at)
 
     def action_choose(self) -> None:
-        current = self._opponent.name if self._opponent else ""
-        self.app.push_screen(menus.models("The second model", self._oppose, current))
+        current = self._second_model.name if self._second_model else ""
+        self.app.push_screen(menus.models_menu("The second model", self._use_second_model, current))
 
     def action_swap(self) -> None:
-        comparison, document = self._comparison(), self.session.document
-        model, name, _, is_edited = comparison.opponent
-        self._opponent, self._first_model = Opponent.of(document), model
+        comparison, typed = self._comparison(), self.session.typed
+        model, name, _, is_edited = comparison.second_model
+        self._second_model, self._first_model = SecondModel.of(typed), model
         self.session.use_model(model, name, is_edited=is_edited)
 
     def action_scroll_why(self, lines: int) -> None:
@@ -127,22 +132,22 @@ class ComparePage(Page, can_focus=True):
         ]
         self.app.push_screen(Viewer("Details", *parts))
 
-    def _oppose(self, name: str) -> None:
-        opponent = Opponent.named(name)
-        comparison = Comparison(self.session.document, opponent)
+    def _use_second_model(self, name: str) -> None:
+        second_model = SecondModel.load(name)
+        comparison = Comparison(self.session.typed, second_model)
         if self.session.selection:
             comparison.decode(self.session.selection.sentence)
-        self._opponent = opponent
+        self._second_model = second_model
         self.refresh_page()
 
     def _comparison(self) -> Comparison:
-        selected(self.session)
-        if self._opponent is None:
+        require_selection(self.session)
+        if self._second_model is None:
             raise InputError("The second must read the same kind of input.")
-        return Comparison(self.session.document, self._opponent)
+        return Comparison(self.session.typed, self._second_model)
 
     def _show(self, comparison: Comparison) -> None:
-        selection, groups = selected(self.session), []
+        selection, groups = require_selection(self.session), []
         for sentence, _, positions in self.session.surroundings(self._labels.capacity):
             pair, apart = comparison.decode(sentence), set(comparison.disagreements(sentence))
             groups.append(
@@ -169,7 +174,7 @@ class ComparePage(Page, can_focus=True):
 def _rows(pair: tuple[Decoding, Decoding], at: int, differs: bool) -> list[list[Segment]]:
     first, second = (
         label_row(each.name(at), each.scored.labels, marks_of(each, at) + mark)
-        for each, mark in zip(pair, ("", f" {DIFFERS}" * differs), strict=True)
+        for each, mark in zip(pair, ("", f" {DIFFERS}" if differs else ""), strict=True)
     )
     return [token_row(pair[0], at), first, second]
 

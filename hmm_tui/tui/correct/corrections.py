@@ -1,5 +1,6 @@
-"""A manuscript with its corrections, beside what a model makes of it."""
+"""A source corpus with the user's corrections, and a model's tags for it."""
 
+from contextlib import suppress
 from collections.abc import Iterator, Mapping
 from enum import Enum, auto
 from functools import cached_property, lru_cache
@@ -17,15 +18,15 @@ from hmm_tui.support.progress import Progress, Step, silently
 from hmm_tui.text.model import TextModel
 from hmm_tui.text.spelling import canonical
 from hmm_tui.text.taggers.base import Tagging
-from hmm_tui.tui.correct.placing import Place, place
+from hmm_tui.tui.correct.placing import WordPlace, place_corrections
 from hmm_tui.tui.correct.source_corpus import SourceCorpus
 
 _SENTENCES_PER_STEP = 200
 
-_Tags = Mapping[Place, str | None]
+_Tags = Mapping[WordPlace, str | None]
 
 
-class Standing(Enum):
+class TagStatus(Enum):
     SURE = auto()
     DOUBTFUL = auto()
     DISPUTED = auto()  # The model disagrees with the file.
@@ -34,17 +35,17 @@ class Standing(Enum):
 
     @property
     def is_to_check(self) -> bool:
-        return self in (Standing.DOUBTFUL, Standing.DISPUTED)
+        return self in (TagStatus.DOUBTFUL, TagStatus.DISPUTED)
 
 
-class Token(NamedTuple):
+class CorrectedWord(NamedTuple):
     word: str
     tag: str
-    standing: Standing
+    status: TagStatus
 
 
-def _decode_all(manuscript: SourceCorpus, model: TextModel, progress: Progress) -> list[Tagging]:
-    sentences = [sentence.words for sentence in manuscript.sentences]
+def _decode_all(corpus: SourceCorpus, model: TextModel, progress: Progress) -> list[Tagging]:
+    sentences = [sentence.words for sentence in corpus.sentences]
     decoded = []
     for first in range(0, len(sentences), _SENTENCES_PER_STEP):
         progress(Step("tagging", first, len(sentences)))
@@ -59,30 +60,32 @@ class Corrections:
     """
 
     def __init__(
-        self, manuscript: SourceCorpus, model: TextModel, progress: Progress = silently
+        self, corpus: SourceCorpus, model: TextModel, progress: Progress = silently
     ) -> None:
-        self.manuscript, self.model = manuscript, model
-        self.sentences = manuscript.sentences
-        self.journal = Journal(manuscript.source)
+        self.corpus, self.model = corpus, model
+        self.sentences = corpus.sentences
+        self.journal = Journal(corpus.source)
         self.offsets = offsets_of(len(sentence.words) for sentence in self.sentences)
-        self.answers = _decode_all(manuscript, model, progress)  # with no correction in sight
-        self.corrections, strays = place(self.journal.read(), manuscript)
-        self.strays = [stray for stray in strays if not stray.is_saved]
-        for at, correction in list(self.corrections.items()):
-            if correction.is_saved and self.given(at) not in (correction.over, correction.tag):
-                del self.corrections[at]  # The file has had a later word.
+        self.answers = _decode_all(corpus, model, progress)  # without the corrections
+        self.by_place, orphans = place_corrections(self.journal.read(), corpus)
+        self.orphans = [orphan for orphan in orphans if not orphan.is_saved]
+        for at, correction in list(self.by_place.items()):
+            if correction.is_saved and self.given_tag(at) not in (correction.over, correction.tag):
+                del self.by_place[at]  # The file's tag was changed since it was saved.
         self._decoding = lru_cache(maxsize=32)(self._decode)
+        # The words whose change the journal lacks, each with the correction that it still holds.
+        self._unwritten: dict[WordPlace, Correction | None] = {}
         self._past: list[_Tags] = []
         self._future: list[_Tags] = []
         self._around_corrections: dict[int, Tagging] = {}
-        self.catch_up()
+        self.refresh()
 
     def __len__(self) -> int:
         return int(self.offsets[-1])
 
     @property
     def unsaved(self) -> int:
-        return sum(not correction.is_saved for correction in self.corrections.values())
+        return sum(not correction.is_saved for correction in self.by_place.values())
 
     @property
     def left_to_check(self) -> int:
@@ -94,62 +97,62 @@ class Corrections:
         given = list(chain.from_iterable(each.given for each in self.sentences[:500]))
         return 2 * sum(tag not in known for tag in given) > len(given)
 
-    def by(self, model: TextModel, progress: Progress) -> "Corrections":
+    def with_model(self, model: TextModel, progress: Progress) -> "Corrections":
         """The same work, with another model beside it."""
-        other = Corrections(self.manuscript, model, progress)
+        other = Corrections(self.corpus, model, progress)
         other._past, other._future = self._past, self._future
-        other.corrections = self.corrections
-        other.catch_up()
+        other.by_place, other._unwritten = self.by_place, self._unwritten
+        other.refresh()
         return other
 
-    def catch_up(self) -> None:
-        """With corrections made in the draft that this one came from."""
+    def refresh(self) -> None:
+        """Tags again around each correction, and recounts the words to check."""
         self._to_check = self._first_checks.copy()
         self._around_corrections.clear()
-        for index in {at.sentence for at in list(self.corrections)}:
+        for index in {at.sentence for at in list(self.by_place)}:
             self._update(index)
 
-    def token(self, at: Place) -> Token:
+    def token(self, at: WordPlace) -> CorrectedWord:
         return self.tokens(at.sentence)[at.position]
 
-    def given(self, at: Place) -> str:
+    def given_tag(self, at: WordPlace) -> str:
         tags = self.sentences[at.sentence].given
         return tags[at.position] if tags else ""
 
-    def tokens(self, index: int) -> list[Token]:
+    def tokens(self, index: int) -> list[CorrectedWord]:
         sentence, alone = self.sentences[index], self.answers[index].tags
         tags, confidence, _ = self._around_corrections.get(index, self.answers[index])
         found = []
         for position, word in enumerate(sentence.words):
             tag = (sentence.given and sentence.given[position]) or tags[position]
-            if correction := self.corrections.get(Place(index, position)):
+            if correction := self.by_place.get(WordPlace(index, position)):
                 tag = correction.tag
-                standing = Standing.AGREED if tag == alone[position] else Standing.CORRECTED
+                status = TagStatus.AGREED if tag == alone[position] else TagStatus.CORRECTED
             elif tag != tags[position]:
-                standing = Standing.DISPUTED
+                status = TagStatus.DISPUTED
             elif confidence[position] < DOUBTFUL_BELOW:
-                standing = Standing.DOUBTFUL
+                status = TagStatus.DOUBTFUL
             else:
-                standing = Standing.SURE
-            found.append(Token(word, tag, standing))
+                status = TagStatus.SURE
+            found.append(CorrectedWord(word, tag, status))
         return found
 
-    def decoding(self, at: Place) -> Decoding:
+    def decoding(self, at: WordPlace) -> Decoding:
         """What the model itself says of the word, whether or not the user has corrected it."""
-        is_corrected = at in self.corrections
+        is_corrected = at in self.by_place
         return self._decoding(at.sentence, () if is_corrected else self._pins(at.sentence))
 
-    def moved(self, at: Place, words: int) -> Place:
+    def move(self, at: WordPlace, words: int) -> WordPlace:
         return self._place_of(min(max(self._number_of(at) + words, 0), len(self) - 1))
 
-    def next_to_check(self, at: Place, step: int) -> Place | None:
+    def next_to_check(self, at: WordPlace, step: int) -> WordPlace | None:
         """The nearest doubtful or disputed word onwards (1) or back (-1), going round."""
         return self._nearest(np.flatnonzero(self._to_check).tolist(), at, step)
 
-    def next_correction(self, at: Place) -> Place | None:
-        return self._nearest(sorted(map(self._number_of, self.corrections)), at, 1)
+    def next_correction(self, at: WordPlace) -> WordPlace | None:
+        return self._nearest(sorted(map(self._number_of, self.by_place)), at, 1)
 
-    def find(self, word: str, at: Place) -> Place | None:
+    def find(self, word: str, at: WordPlace) -> WordPlace | None:
         """Its next use, in any letter case."""
         key = canonical(word).casefold()
         words = list(chain.from_iterable(sentence.words for sentence in self.sentences))
@@ -162,48 +165,60 @@ class Corrections:
             self._future.clear()
             self._apply(changes, self._past)
 
-    def undo(self) -> Place:
-        return self._travel(self._past, self._future, "undo")
+    def undo(self) -> WordPlace:
+        return self._step_history(self._past, self._future, "There is nothing to undo.")
 
-    def redo(self) -> Place:
-        return self._travel(self._future, self._past, "redo")
+    def redo(self) -> WordPlace:
+        return self._step_history(self._future, self._past, "There is nothing to redo.")
 
-    def _travel(self, source: list[_Tags], target: list[_Tags], verb: str) -> Place:
+    def _step_history(self, source: list[_Tags], target: list[_Tags], refusal: str) -> WordPlace:
         if not source:
-            raise InputError(f"There is nothing to {verb}.")
+            raise InputError(refusal)
         tags = source.pop()
         self._apply(tags, target)
         return min(tags)
 
-    def user_tag(self, at: Place) -> str | None:
-        return self.corrections[at].tag if at in self.corrections else None
+    def user_tag(self, at: WordPlace) -> str | None:
+        return self.by_place[at].tag if at in self.by_place else None
 
     def _apply(self, tags: _Tags, history: list[_Tags]) -> None:
         history.append({at: self.user_tag(at) for at in tags})
-        replaced = {at: self.corrections.pop(at, None) for at in tags}
+        replaced = {at: self.by_place.pop(at, None) for at in tags}
         for at, tag in tags.items():
             if tag:
                 words = self.sentences[at.sentence].words
-                occurrence = self.manuscript.occurrences[at.sentence]
-                self.corrections[at] = Correction(
-                    words, occurrence, at.position, tag, self.given(at)
+                occurrence = self.corpus.occurrences[at.sentence]
+                self.by_place[at] = Correction(
+                    words, occurrence, at.position, tag, self.given_tag(at)
                 )
         for index in {at.sentence for at in tags}:
             self._update(index)
+        for at, old in replaced.items():
+            self._unwritten.setdefault(at, old)
         try:
-            for at, old in replaced.items():
-                if at in self.corrections:
-                    self.journal.add(self.corrections[at])
-                if old and old.tag != tags[at]:
-                    self.journal.remove(old)
+            self._write_journal()
         except (InputError, OSError) as error:
             raise InputError(f"{error} So save before you quit, or this will be lost.") from None
+
+    def retry_journal(self) -> bool:
+        """Whether every correction is now on the disk, in the journal or in a saved corpus."""
+        with suppress(InputError, OSError):
+            self._write_journal()
+        return all(self.by_place[at].is_saved for at in self._unwritten if at in self.by_place)
+
+    def _write_journal(self) -> None:
+        for at, old in list(self._unwritten.items()):
+            if at in self.by_place:
+                self.journal.add(self.by_place[at])
+            if old and old.tag != self.user_tag(at):
+                self.journal.remove(old)
+            del self._unwritten[at]
 
     @cached_property
     def _first_checks(self) -> Bools:
         confidence = np.fromiter(chain.from_iterable(a.confidence for a in self.answers), float)
         checks = confidence < DOUBTFUL_BELOW
-        if self.manuscript.is_tagged:
+        if self.corpus.is_tagged:
             given = chain.from_iterable(sentence.given for sentence in self.sentences)
             tags = chain.from_iterable(answer.tags for answer in self.answers)
             checks |= np.array([own not in ("", tag) for own, tag in zip(given, tags, strict=True)])
@@ -216,13 +231,13 @@ class Corrections:
             tags = list(map(decoding.name, range(len(decoding))))
             self._around_corrections[index] = Tagging(tags, decoding.confidence.tolist(), 0.0)
         self._to_check[self.offsets[index] : self.offsets[index + 1]] = [
-            token.standing.is_to_check for token in self.tokens(index)
+            token.status.is_to_check for token in self.tokens(index)
         ]
 
     def _pins(self, index: int) -> tuple[tuple[int, int], ...]:
         labels = self.model.labels
-        positions = () if self.manuscript.is_tagged else range(len(self.sentences[index].words))
-        corrections = ((at, self.corrections.get(Place(index, at))) for at in positions)
+        positions = () if self.corpus.is_tagged else range(len(self.sentences[index].words))
+        corrections = ((at, self.by_place.get(WordPlace(index, at))) for at in positions)
         return tuple((at, labels.index(c.tag)) for at, c in corrections if c and c.tag in labels)
 
     def _decode(self, index: int, pins: tuple[tuple[int, int], ...]) -> Decoding:
@@ -234,15 +249,15 @@ class Corrections:
         except ImpossibleInputError:  # The model's word list rules the correction out.
             return alone
 
-    def _nearest(self, numbers: list[int], at: Place, step: int) -> Place | None:
+    def _nearest(self, numbers: list[int], at: WordPlace, step: int) -> WordPlace | None:
         here = self._number_of(at)
         ordered = numbers[::step]
         ahead: Iterator[int] = (number for number in ordered if (number - here) * step > 0)
         return self._place_of(next(ahead, ordered[0])) if ordered else None
 
-    def _number_of(self, at: Place) -> int:
+    def _number_of(self, at: WordPlace) -> int:
         return int(self.offsets[at.sentence]) + at.position
 
-    def _place_of(self, number: int) -> Place:
+    def _place_of(self, number: int) -> WordPlace:
         index = int(np.searchsorted(self.offsets, number, side="right")) - 1
-        return Place(index, number - int(self.offsets[index]))
+        return WordPlace(index, number - int(self.offsets[index]))

@@ -1,5 +1,7 @@
-"""The dialogs and jobs that save a draft as a corpus, or retrain the model with it."""
+"""The dialogs and jobs that save the corrected corpus, or retrain the model with it."""
 
+from hmm_tui.tui.page import Page
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,8 +20,6 @@ from hmm_tui.tui.dialogs.chooser import Choice, Chooser
 from hmm_tui.tui.dialogs.files import SaveFile
 from hmm_tui.tui.dialogs.prompts import SavePrompt
 
-if TYPE_CHECKING:
-    from hmm_tui.tui.correct.page import CorrectPage
 
 _LOOKS = {
     CorpusFormat.CONLLU: "ten columns a word, as in Universal Dependencies",
@@ -29,56 +29,56 @@ _LOOKS = {
 }
 
 
-def format_chooser(page: "CorrectPage", draft: Corrections) -> Chooser:
-    own = draft.manuscript.format
+def format_chooser(page: Page, corrections: Corrections, on_saved: Callable[[], object]) -> Chooser:
+    own = corrections.corpus.format
 
     def choice(format: CorpusFormat) -> Choice:
-        note = results.whose_tags(draft)
+        note = results.whose_tags(corrections)
         if format is own is CorpusFormat.CONLLU:
             note += " All but the tag column stays as it is."
         elif own:
             note += " Comments and other fields are left out."
-        ask = partial(_ask_for_path, page, draft, format)
+        ask = partial(_ask_for_path, page, corrections, format, on_saved)
         return Choice(FileKind[format.name].value, ask, _LOOKS[format], note)
 
     formats = list(CorpusFormat)
     return Chooser("Save as", list(map(choice, formats)), index=formats.index(own or formats[0]))
 
 
-def _ask_for_path(page: "CorrectPage", draft: Corrections, format: CorpusFormat) -> None:
+def _ask_for_path(page: Page, corrections: Corrections, format: CorpusFormat, on_saved: Callable[[], object]) -> None:
     def save(path: Path, overwrite: bool) -> None:
         def done(_: None) -> None:
-            page.redraw()
-            sentences = counted(len(draft.sentences), "sentence")
-            page.shell.tell(f"Saved {sentences} in {path}. {results.whose_tags(draft)}")
+            on_saved()
+            sentences = counted(len(corrections.sentences), "sentence")
+            page.shell.tell(f"Saved {sentences} in {path}. {results.whose_tags(corrections)}")
 
-        results.require_source_unchanged(draft.manuscript, path)
+        results.require_source_unchanged(corrections.corpus, path)
         require_writable(path, overwrite=overwrite)
-        page.run_job("Saving", partial(results.save_corpus, draft, path, format, overwrite), done)
+        page.run_job("Saving", partial(results.save_corpus, corrections, path, format, overwrite), done)
 
-    name = results.suggested_file(draft.manuscript, format)
+    name = results.suggested_file(corrections.corpus, format)
     page.app.push_screen(SaveFile(f"Save a {FileKind[format.name]}", save, value=name))
 
 
-def retrain_prompt(page: "CorrectPage", draft: Corrections) -> SavePrompt:
-    if not draft.corrections:
+def retrain_prompt(page: Page, corrections: Corrections, use: Callable[[str, Corrections], object]) -> SavePrompt:
+    if not corrections.by_place:
         raise InputError("Nothing is corrected yet. Pick a word's right tag, and press Enter.")
 
     def start(name: str, overwrite: bool) -> None:
         def work(progress: Progress) -> tuple[Corrections, results.Effect]:
-            after = draft.by(results.retrained(draft, progress), progress)
-            effect = results.effect(draft, after)
+            after = corrections.with_model(results.retrain(corrections, progress), progress)
+            effect = results.measure_effect(corrections, after)
             progress(Step("saving", 1, 1))
             store.save(after.model, name, overwrite=overwrite)
             return after, effect
 
         def done(result: tuple[Corrections, results.Effect]) -> None:
-            after, (corrections, learnt, changed) = result
-            page.use_retrained(name, after)
+            after, (total, learnt, changed) = result
+            use(name, after)
             others = f" It also tags {counted(changed, 'other word')} here differently."
             page.shell.tell(
                 f"Now using {name}, which has learnt {learnt:,} of "
-                f"{counted(corrections, 'correction')} (✓).{others * bool(changed)}"
+                f"{counted(total, 'correction')} (✓).{others if changed else ''}"
             )
 
         store.require_savable(name, overwrite=overwrite)

@@ -1,4 +1,4 @@
-"""The ways to begin a draft. Each says where the cursor goes, and what the user should know."""
+"""The ways to open a text for correcting. Each says where the cursor goes, and what the user should know."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -10,114 +10,114 @@ from hmm_tui.support.phrasing import counted
 from hmm_tui.support.progress import Progress
 from hmm_tui.text.model import TextModel
 from hmm_tui.tui.correct.corrections import Corrections
-from hmm_tui.tui.correct.placing import Place
+from hmm_tui.tui.correct.placing import WordPlace
 from hmm_tui.tui.correct.source_corpus import (
-    Sentence,
+    SourceSentence,
     file_source,
-    read_manuscript,
+    read_source_corpus,
     source_path,
     typed_source,
     with_corrected_sentences,
 )
-from hmm_tui.tui.session.typed_text import TypedText
+from hmm_tui.tui.session.typed_input import TypedInput
 
-_FIRST = Place(0, 0)
+_FIRST = WordPlace(0, 0)
 _SMALL_BACKLOG = 5
 
 
-class Opened(NamedTuple):
-    draft: Corrections
-    cursor: Place
+class OpenedCorpus(NamedTuple):
+    corrections: Corrections
+    cursor: WordPlace
     notes: Sequence[str]
-    pins: dict[Place, str]  # those of a typed text
+    pins: dict[WordPlace, str]  # those of a typed text
 
 
-def file(path: Path, model: TextModel, progress: Progress) -> Opened:
-    draft = Corrections(read_manuscript(path, model, progress), model, progress)
-    last = draft.moved(_FIRST, len(draft))
-    cursor = next(reversed(draft.corrections), None) or draft.next_to_check(last, 1) or _FIRST
-    return Opened(draft, cursor, list(_notes(draft)), {})
+def open_file(path: Path, model: TextModel, progress: Progress) -> OpenedCorpus:
+    corrections = Corrections(read_source_corpus(path, model, progress), model, progress)
+    last = corrections.move(_FIRST, len(corrections))
+    cursor = next(reversed(corrections.by_place), None) or corrections.next_to_check(last, 1) or _FIRST
+    return OpenedCorpus(corrections, cursor, list(_notes(corrections)), {})
 
 
-def resumed(source: Source, model: TextModel, progress: Progress) -> Opened:
+def resume(source: Source, model: TextModel, progress: Progress) -> OpenedCorpus:
     path = source_path(source)
     if file_source(path, model).tag_set != source.tag_set:
         raise InputError(
             f"These are corrections of the {source.tag_set} tags of {path.name}. "
             "First switch to a model of those tags."
         )
-    return file(path, model, progress)
+    return open_file(path, model, progress)
 
 
-def journal(
+def open_journal(
     source: Source, model: TextModel, only: Sequence[Correction] | None, progress: Progress
-) -> Opened | None:
+) -> OpenedCorpus | None:
     """The corrected sentences alone, which need no file."""
-    manuscript = with_corrected_sentences(source, [], only or Journal(source).read())
-    if not manuscript.sentences:
+    corpus = with_corrected_sentences(source, [], only or Journal(source).read())
+    if not corpus.sentences:
         return None
-    draft = Corrections(manuscript, model, progress)
-    draft.strays = []
+    corrections = Corrections(corpus, model, progress)
+    corrections.orphans = []
     note = "These are the corrected sentences alone, as they were when you corrected them."
-    return Opened(draft, min(draft.corrections, default=_FIRST), [note], {})
+    return OpenedCorpus(corrections, min(corrections.by_place, default=_FIRST), [note], {})
 
 
-def again(draft: Corrections, model: TextModel, cursor: Place, progress: Progress) -> Opened:
+def switch_model(corrections: Corrections, model: TextModel, cursor: WordPlace, progress: Progress) -> OpenedCorpus:
     """The same text for another model."""
-    path = draft.manuscript.path
-    if path and model.tag_column != draft.model.tag_column:
-        return file(path, model, progress)
-    after = draft.by(model, progress)
-    return Opened(after, cursor, list(_foreign_tags(after)), {})
+    path = corrections.corpus.path
+    if path and model.tag_column != corrections.model.tag_column:
+        return open_file(path, model, progress)
+    after = corrections.with_model(model, progress)
+    return OpenedCorpus(after, cursor, list(_foreign_tags(after)), {})
 
 
 def has_backlog(model: TextModel) -> bool:
-    """Whether `typed` has many earlier sentences to tag, too."""
+    """Whether `open_typed` has many earlier sentences to tag, too."""
     return len(Journal(typed_source(model)).read()) > _SMALL_BACKLOG
 
 
-def typed(
-    document: TypedText,
+def open_typed(
+    typed: TypedInput,
     model: TextModel,
     cursor: int,
-    old_pins: Mapping[Place, str],
+    old_pins: Mapping[WordPlace, str],
     progress: Progress,
-) -> Opened | None:
+) -> OpenedCorpus | None:
     """The text with its pins as corrections; after it, the typed sentences corrected before.
 
     Of `old_pins`, from the last time, those that the text no longer has are taken back.
     """
     sentences, pins, at = [], {}, _FIRST
-    for index, sentence in enumerate(document.onwards(0)):
-        text = document.text[sentence.start : sentence.end] if document.is_raw else None
-        sentences.append(Sentence(tuple(word.text for word in sentence.words), text=text))
+    for index, sentence in enumerate(typed.onwards(0)):
+        text = typed.text[sentence.start : sentence.end] if typed.is_raw else None
+        sentences.append(SourceSentence(tuple(word.text for word in sentence.words), text=text))
         for position, word in enumerate(sentence.words):
-            if word.start in document.pins:
-                pins[Place(index, position)] = document.pins[word.start]
+            if word.start in typed.pins:
+                pins[WordPlace(index, position)] = typed.pins[word.start]
             if word.start <= cursor:
-                at = Place(index, position)
+                at = WordPlace(index, position)
     source = typed_source(model)
-    manuscript = with_corrected_sentences(source, sentences, Journal(source).read())
-    if not manuscript.sentences:
+    corpus = with_corrected_sentences(source, sentences, Journal(source).read())
+    if not corpus.sentences:
         return None
-    draft = Corrections(manuscript, model, progress)
-    unpinned = {place: None for place, tag in old_pins.items() if draft.user_tag(place) == tag}
+    corrections = Corrections(corpus, model, progress)
+    unpinned = {place: None for place, tag in old_pins.items() if corrections.user_tag(place) == tag}
     kept = {place for place, tag in pins.items() if old_pins.get(place) == tag}
-    draft.correct({place: tag for place, tag in (unpinned | pins).items() if place not in kept})
-    return Opened(draft, at, [], pins)
+    corrections.correct({place: tag for place, tag in (unpinned | pins).items() if place not in kept})
+    return OpenedCorpus(corrections, at, [], pins)
 
 
-def _notes(draft: Corrections) -> Iterator[str]:
-    if draft.unsaved:
-        yield f"Brought back {counted(draft.unsaved, 'unsaved correction')}."
-    if draft.strays:
+def _notes(corrections: Corrections) -> Iterator[str]:
+    if corrections.unsaved:
+        yield f"Brought back {counted(corrections.unsaved, 'unsaved correction')}."
+    if corrections.orphans:
         yield (
             f"The file has changed, and no longer has the words of "
-            f"{counted(len(draft.strays), 'correction')}. Those are kept: ^P can show them."
+            f"{counted(len(corrections.orphans), 'correction')}. Those are kept: ^P can show them."
         )
-    yield from _foreign_tags(draft)
+    yield from _foreign_tags(corrections)
 
 
-def _foreign_tags(draft: Corrections) -> Iterator[str]:
-    if draft.has_foreign_tags:
+def _foreign_tags(corrections: Corrections) -> Iterator[str]:
+    if corrections.has_foreign_tags:
         yield "The file has another tag set than the model. Switch models (^O), or train one (F8)."

@@ -1,5 +1,6 @@
-"""The Correct page: which text is being corrected, and by which model's lights."""
+"""The Correct page: it opens a text for the tag editor, and keeps it in step with the model."""
 
+from typing import cast
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -18,19 +19,20 @@ from hmm_tui.text.model import TextModel
 from hmm_tui.tui import menus
 from hmm_tui.tui.correct import finishing, opening
 from hmm_tui.tui.correct.corrections import Corrections
-from hmm_tui.tui.correct.desk import Desk
-from hmm_tui.tui.correct.opening import Opened
-from hmm_tui.tui.correct.placing import Place
+from hmm_tui.tui.correct.editor import TagEditor
+from hmm_tui.tui.correct.opening import OpenedCorpus
+from hmm_tui.tui.correct.placing import WordPlace
 from hmm_tui.tui.correct.source_corpus import source_name, source_path, typed_source
 from hmm_tui.tui.dialogs.chooser import Choice, Chooser
 from hmm_tui.tui.dialogs.files import FilePicker
 from hmm_tui.tui.dialogs.prompts import Confirm
 from hmm_tui.tui.page import Command, Page
-from hmm_tui.tui.session.typed_text import TypedText
+from hmm_tui.tui.session.typed_input import TypedInput
 from hmm_tui.tui.widgets.offers import Offers
 
 _CHARACTERS_READ_AT_ONCE = 400
 _BUSY = "Wait until this is done, or press Esc to cancel it."
+_NOT_KEPT = "Some corrections of {names} couldn't be written to the disk, and would be lost."
 _WELCOME = """Fix a tagger's mistakes here: jump from one doubtful word to the next, set the right
 tags, and then save them as a corpus or retrain the model with them."""
 
@@ -49,6 +51,7 @@ class CorrectPage(Page):
 
     Each correction is kept as you make it, and is back when you open the same file, even after a
     crash. The file itself changes only if you save over it."""
+    TAKES_TEXT = True
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+r", "retrain", "Retrain", tooltip="Retrain the model with the corrections"),
         Binding("ctrl+s", "save", "Save", tooltip="Save as a corpus"),
@@ -58,99 +61,105 @@ class CorrectPage(Page):
     ]
 
     def compose(self) -> ComposeResult:
-        self._desk, self._offers = Desk(), Offers(self, "Correct")
-        self._draft: Corrections | None = None
+        self._editor, self._offers = TagEditor(), Offers(self, "Correct")
+        self._corrections: Corrections | None = None
+        self._left_behind: list[Corrections] = []  # of texts closed while the disk was full
         self._follows_typing = True
-        self._typed: TypedText | None = None  # as last taken from the Tag page
-        self._pins: dict[Place, str] = {}  # likewise
-        self._model: object = None  # that of the draft, or of the one on its way
-        self._desk.display = False
-        yield from (self._desk, self._offers)
+        self._typed: TypedInput | None = None  # as last taken from the Tag page
+        self._pins: dict[WordPlace, str] = {}  # likewise
+        self._model: object = None  # that of the corrections on show, or of those being loaded
+        self._editor.display = False
+        yield from (self._editor, self._offers)
 
     def refresh_page(self) -> None:
-        if self.job and self._desk.display:  # Saving or retraining, which call this when done.
+        if self.job and self._editor.display:  # Saving or retraining, which call this when done.
             return
-        model, document = self.session.model, self.session.document
+        model, typed = self.session.model, self.session.typed
         is_first = self._model is None
         is_new_model, self._model = model is not self._model, model
-        if not isinstance(model, TextModel):
+        if not self.session.pages.can_correct:
             self._welcome()
-        elif self._follows_typing and document is not self._typed:
+        elif self._follows_typing and typed is not self._typed:
             self.take_typed()
-        elif self._draft and self._draft.model is not model:
+        elif self._corrections and self._corrections.model is not model:
             if is_new_model:
-                self._load("Tagging", partial(opening.again, self._draft, model, self._desk.cursor))
-        elif self._draft and not self.job:
+                self._load("Tagging", partial(opening.switch_model, self._corrections, self._tagger(), self._editor.cursor))
+        elif self._corrections and not self.job:
             self._offers.cover(False)
         if is_first:
             self.call_later(self._mention_unsaved)
 
     def focus_page(self) -> None:
-        self.screen.set_focus(self._desk.text if self._desk.display else self._offers.rows)
+        self.screen.set_focus(self._editor.text if self._editor.display else self._offers.rows)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "take_typed":
             return not self._follows_typing
-        return self._desk.display or action not in ("retrain", "save", "export")
+        return self._editor.display or action not in ("retrain", "save", "export")
 
     def commands(self) -> Iterator[Command]:
-        if self._desk.display and (draft := self._draft):
-            yield Command("Open this sentence on the Tag page", partial(self._send_to_tag, draft))
-            yield from self._desk.exports(self.shell)
-            if draft.corrections:
-                yield Command("Discard all of these corrections", partial(self._discard, draft))
-            if draft.strays:
-                show = partial(self._open_journal, draft.manuscript.source, only_strays=True)
+        if self._editor.display and (corrections := self._corrections):
+            yield Command("Open this sentence on the Tag page", partial(self._send_to_tag, corrections))
+            yield from self._editor.exports(self.shell)
+            if corrections.by_place:
+                yield Command("Discard all of these corrections", partial(self._discard, corrections))
+            if corrections.orphans:
+                show = partial(self._open_journal, corrections.corpus.source, only_orphans=True)
                 yield Command("Show the corrections whose sentences have left the file", show)
 
     def open_file(self, path: Path) -> None:
-        if self.job and self._desk.display:
+        if self.job and self._editor.display:
             raise InputError(_BUSY)
         model = self._tagger()
         self._follows_typing = False
-        self._load(f"Opening {path.name}", partial(opening.file, path, model))
+        self._load(f"Opening {path.name}", partial(opening.open_file, path, model))
+
+    def describe_unsaved(self) -> str:
+        texts = [each for each in (*self._left_behind, self._corrections) if each]
+        names = dict.fromkeys(each.corpus.name for each in texts if not each.retry_journal())
+        return _NOT_KEPT.format(names=", ".join(names)) if names else ""
 
     def take_typed(self) -> None:
         """The Tag page's text, with its pins as corrections."""
-        model, document = self._tagger(), self.session.document
-        is_same = self._follows_typing and self._typed and self._typed.text == document.text
+        model, typed = self._tagger(), self.session.typed
+        is_same = self._follows_typing and self._typed and self._typed.text == typed.text
         old_pins = self._pins if is_same else {}
-        self._follows_typing, self._typed = True, document
-        work = partial(opening.typed, document, model, self.session.cursor, old_pins)
-        if len(document.text) <= _CHARACTERS_READ_AT_ONCE and not opening.has_backlog(model):
+        self._follows_typing, self._typed = True, typed
+        work = partial(opening.open_typed, typed, model, self.session.cursor, old_pins)
+        if len(typed.text) <= _CHARACTERS_READ_AT_ONCE and not opening.has_backlog(model):
             if self.job:
                 self.job.abandon()
-            self._opened(work(silently))
+            self._show_corpus(work(silently))
         else:
             self._load("Tagging", work)
 
-    def redraw(self) -> None:
-        if self._draft:
-            self._desk.show(self._draft, self._desk.cursor)
+    def _redraw(self) -> None:
+        if self._corrections:
+            self._editor.show(self._corrections, self._editor.cursor)
         self.refresh_page()
 
-    def use_retrained(self, name: str, draft: Corrections) -> None:
-        draft.catch_up()
-        self._draft = draft
-        self.shell.use_model(name, draft.model)
-        if self._follows_typing and self._typed and self._typed.text == self.session.document.text:
+    def _use_retrained(self, name: str, corrections: Corrections) -> None:
+        corrections.refresh()
+        self._corrections = corrections
+        self.shell.use_model(name, corrections.model)
+        if self._follows_typing and self._typed and self._typed.text == self.session.typed.text:
             # With its pins, the Tag page couldn't show that the model has learnt them.
-            if self.session.document.pins:
-                self.session.change(replace(self.session.document, pins={}))
-            self._typed, self._pins = self.session.document, {}
-        self.redraw()
+            if self.session.typed.pins:
+                self.session.change(replace(self.session.typed, pins={}))
+            self._typed, self._pins = self.session.typed, {}
+        self._redraw()
 
     def action_take_typed(self) -> None:
         self.take_typed()
 
     def action_save(self) -> None:
-        self.app.push_screen(finishing.format_chooser(self, self._idle_draft()))
+        self.app.push_screen(finishing.format_chooser(self, self._idle_corrections(), self._redraw))
 
     def action_retrain(self) -> None:
-        self.app.push_screen(finishing.retrain_prompt(self, self._idle_draft()))
+        self.app.push_screen(finishing.retrain_prompt(self, self._idle_corrections(), self._use_retrained))
 
     def action_export(self) -> None:
-        self.app.push_screen(menus.exports(self._desk.exports(self.shell)))
+        self.app.push_screen(menus.exports_menu(self._editor.exports(self.shell)))
 
     def action_resume(self) -> None:
         if choices := self._unsaved():
@@ -158,38 +167,42 @@ class CorrectPage(Page):
         else:
             self.shell.tell("No other text has unsaved corrections.")
 
-    def _idle_draft(self) -> Corrections:
-        if self.job or self._draft is None:
+    def _idle_corrections(self) -> Corrections:
+        if self.job or self._corrections is None:
             raise InputError(_BUSY)
-        return self._draft
+        return self._corrections
+
+    def _replace_corrections(self, corrections: Corrections | None) -> None:
+        if self._corrections and not self._corrections.retry_journal():
+            self._left_behind.append(self._corrections)
+        self._corrections = corrections
 
     def _tagger(self) -> TextModel:
         self.shell.use_tagger()
-        model = self._model = self.session.model
-        assert isinstance(model, TextModel)
-        return model
+        self._model = self.session.model
+        return cast(TextModel, self._model)
 
-    def _load(self, title: str, work: Callable[[Progress], Opened | None]) -> None:
+    def _load(self, title: str, work: Callable[[Progress], OpenedCorpus | None]) -> None:
         def stopped(problem: str) -> None:
-            if self._draft and self._draft.model is self.session.model:
-                self._follows_typing = not self._draft.manuscript.source.path
+            if self._corrections and self._corrections.model is self.session.model:
+                self._follows_typing = not self._corrections.corpus.source.path
                 self._offers.cover(False)
                 self.shell.tell(problem or "Cancelled.", is_error=bool(problem))
             else:
-                self._draft = None
+                self._replace_corrections(None)
                 self._welcome(problem)
 
         self._offers.show(f"{title}…", [])
         self._offers.cover(True)
-        self.run_job(title, work, self._opened, on_stop=stopped)
+        self.run_job(title, work, self._show_corpus, on_stop=stopped)
 
-    def _opened(self, opened: Opened | None) -> None:
-        self._draft = opened.draft if opened else None
-        if opened is None or not isinstance(self.session.model, TextModel):
+    def _show_corpus(self, opened: OpenedCorpus | None) -> None:
+        self._replace_corrections(opened.corrections if opened else None)
+        if opened is None or not self.session.pages.can_correct:
             self._welcome()
             return
         self._pins = opened.pins
-        self._desk.show(opened.draft, opened.cursor)
+        self._editor.show(opened.corrections, opened.cursor)
         self._offers.cover(False)
         if opened.notes:
             self.shell.tell(" ".join(opened.notes))
@@ -214,7 +227,7 @@ class CorrectPage(Page):
         self.shell.go_to("tag", then=lambda page: self.shell.use_tagger())
 
     def _unsaved(self) -> list[Choice]:
-        own = self._draft.manuscript.source if self._draft and self._desk.display else None
+        own = self._corrections.corpus.source if self._corrections and self._editor.display else None
         return [
             Choice(
                 source_name(source),
@@ -227,28 +240,28 @@ class CorrectPage(Page):
         ]
 
     def _mention_unsaved(self) -> None:
-        if self._desk.display and (choices := [each for each in self._unsaved() if each.note]):
+        if self._editor.display and (choices := [each for each in self._unsaved() if each.note]):
             names = ", ".join(choice.title for choice in choices[:3])
             self.shell.tell(f"There are unsaved corrections of {names}. ^U resumes them.")
 
-    def _open_journal(self, source: Source, *, only_strays: bool = False) -> None:
+    def _open_journal(self, source: Source, *, only_orphans: bool = False) -> None:
         model, path = self._tagger(), source_path(source)
         if source == typed_source(model):
             self.take_typed()
             return
         self._follows_typing = False
-        if path.is_file() and not only_strays:
-            self._load(f"Opening {path.name}", partial(opening.resumed, source, model))
+        if path.is_file() and not only_orphans:
+            self._load(f"Opening {path.name}", partial(opening.resume, source, model))
         else:
-            only = self._draft.strays if self._draft and only_strays else None
-            self._load("Opening", partial(opening.journal, source, model, only))
+            only = self._corrections.orphans if self._corrections and only_orphans else None
+            self._load("Opening", partial(opening.open_journal, source, model, only))
 
-    def _send_to_tag(self, draft: Corrections) -> None:
-        at, self._follows_typing = self._desk.cursor, False
-        words = list(draft.sentences[at.sentence].words)
-        self.shell.open_words(words, at.position, draft.token(at).tag)
+    def _send_to_tag(self, corrections: Corrections) -> None:
+        at, self._follows_typing = self._editor.cursor, False
+        words = list(corrections.sentences[at.sentence].words)
+        self.shell.open_words(words, at.position, corrections.token(at).tag)
 
-    def _discard(self, draft: Corrections) -> None:
-        question = f"Discard {counted(len(draft.corrections), 'correction')}? ^Z brings them back."
-        discard = partial(self._desk.correct, dict.fromkeys(draft.corrections))
+    def _discard(self, corrections: Corrections) -> None:
+        question = f"Discard {counted(len(corrections.by_place), 'correction')}? ^Z brings them back."
+        discard = partial(self._editor.correct, dict.fromkeys(corrections.by_place))
         self.app.push_screen(Confirm(question, discard, yes="Discard"))

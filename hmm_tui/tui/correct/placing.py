@@ -7,38 +7,38 @@ from typing import NamedTuple
 from hmm_tui.formats.journal import Correction
 from hmm_tui.tui.correct.source_corpus import SourceCorpus, Words
 
-_LEAST_LIKENESS = 0.6  # of an edited sentence: the share of its words that both versions have
+_LEAST_OVERLAP = 0.6  # of an edited sentence: the share of its words that both versions have
 
 
-class Place(NamedTuple):
+class WordPlace(NamedTuple):
     sentence: int
     position: int
 
 
-def place(
-    corrections: Sequence[Correction], manuscript: SourceCorpus
-) -> tuple[dict[Place, Correction], list[Correction]]:
-    """Those that have a place, and the strays, whose sentences have gone."""
+def place_corrections(
+    corrections: Sequence[Correction], corpus: SourceCorpus
+) -> tuple[dict[WordPlace, Correction], list[Correction]]:
+    """Those that have a place, and the orphans, whose sentences have gone."""
     if not corrections:
         return {}, []
-    keys = zip((each.words for each in manuscript.sentences), manuscript.occurrences, strict=True)
+    keys = zip((each.words for each in corpus.sentences), corpus.occurrences, strict=True)
     indexes = {key: index for index, key in enumerate(keys)}
-    placed, lost, strays = {}, [], []
+    placed, lost, orphans = {}, [], []
     for correction in corrections:
         index = indexes.get((correction.words, correction.occurrence))
         if index is None:
             lost.append(correction)
         else:
-            placed[Place(index, correction.position)] = correction
-    places_of = _places_of({pair for each in lost for pair in _pairs_of(each)}, manuscript)
+            placed[WordPlace(index, correction.position)] = correction
+    places_of = _places_of({pair for each in lost for pair in _pairs_of(each)}, corpus)
     for correction in lost:
         candidates = [at for pair in _pairs_of(correction) for at in places_of[pair]]
-        found = _likeliest(correction, candidates, manuscript)
+        found = _likeliest(correction, candidates, corpus)
         if found and found not in placed:
             placed[found] = correction
         else:
-            strays.append(correction)
-    return placed, strays
+            orphans.append(correction)
+    return placed, orphans
 
 
 _Pair = tuple[str, int, str]  # a word, a side, and its neighbour there
@@ -54,28 +54,28 @@ def _pairs_of(correction: Correction) -> Iterator[_Pair]:
     return _pairs(correction.words, correction.position)
 
 
-def _places_of(wanted: set[_Pair], manuscript: SourceCorpus) -> dict[_Pair, list[Place]]:
+def _places_of(wanted: set[_Pair], corpus: SourceCorpus) -> dict[_Pair, list[WordPlace]]:
     words = {word for word, _, _ in wanted}
     found = defaultdict(list)
-    for index, sentence in enumerate(manuscript.sentences if wanted else ()):
+    for index, sentence in enumerate(corpus.sentences if wanted else ()):
         for position, word in enumerate(sentence.words):
             for pair in _pairs(sentence.words, position) if word in words else ():
                 if pair in wanted:
-                    found[pair].append(Place(index, position))
+                    found[pair].append(WordPlace(index, position))
     return found
 
 
 def _likeliest(
-    correction: Correction, candidates: list[Place], manuscript: SourceCorpus
-) -> Place | None:
+    correction: Correction, candidates: list[WordPlace], corpus: SourceCorpus
+) -> WordPlace | None:
     """A place is a candidate once for each neighbour that it has kept. A tie gives nothing."""
     old = set(correction.words)
-    scores: dict[Place, tuple[float, int]] = {}
+    scores: dict[WordPlace, tuple[float, int]] = {}
     for at in candidates:
-        new = set(manuscript.sentences[at.sentence].words)
-        likeness = len(old & new) / max(len(old), len(new))
-        if likeness >= _LEAST_LIKENESS:
-            scores[at] = likeness, 1 + (at in scores)
+        new = set(corpus.sentences[at.sentence].words)
+        overlap = len(old & new) / max(len(old), len(new))
+        if overlap >= _LEAST_OVERLAP:
+            scores[at] = overlap, 1 + (at in scores)
     top = max(scores.values(), default=None)
     best = [at for at, score in scores.items() if score == top]
     return best[0] if len(best) == 1 else None

@@ -24,7 +24,7 @@ from hmm_tui.text.sentences import locate
 Words = tuple[str, ...]
 
 
-class Sentence(NamedTuple):
+class SourceSentence(NamedTuple):
     words: Words
     given: Words = ()  # the file's tags, if it has any; "" for a word without one
     text: str | None = None
@@ -34,7 +34,7 @@ class Sentence(NamedTuple):
 @dataclass(eq=False)
 class SourceCorpus:
     source: Source
-    sentences: list[Sentence]
+    sentences: list[SourceSentence]
     path: Path | None = None
     format: CorpusFormat | None = None
     content: bytes = field(default=b"", repr=False)  # of the file, as last read or saved
@@ -76,7 +76,7 @@ def file_source(path: Path, model: TextModel) -> Source:
     return Source(quote_from_bytes(os.fsencode(path.resolve())), model.tag_column)
 
 
-def read_manuscript(path: Path, model: TextModel, progress: Progress) -> SourceCorpus:
+def read_source_corpus(path: Path, model: TextModel, progress: Progress) -> SourceCorpus:
     kind = sniff(TextSource.of_path(path))
     content = path.read_bytes()
     source = TextSource([content], str(path), path)
@@ -91,7 +91,7 @@ def read_manuscript(path: Path, model: TextModel, progress: Progress) -> SourceC
 
 
 def with_corrected_sentences(
-    source: Source, sentences: Sequence[Sentence], corrections: Iterable[Correction]
+    source: Source, sentences: Sequence[SourceSentence], corrections: Iterable[Correction]
 ) -> SourceCorpus:
     """The sentences, and after them any others that the corrections belong to."""
     found = list(sentences)
@@ -99,12 +99,12 @@ def with_corrected_sentences(
     for correction in corrections:
         while present[correction.words] <= correction.occurrence:
             present[correction.words] += 1
-            found.append(Sentence(correction.words))
+            found.append(SourceSentence(correction.words))
     return SourceCorpus(source, found)
 
 
-def _tagged(entries: Iterable[Entry], progress: Progress) -> list[Sentence]:
-    sentences: list[Sentence] = []
+def _tagged(entries: Iterable[Entry], progress: Progress) -> list[SourceSentence]:
+    sentences: list[SourceSentence] = []
     for pairs, line, text, _ in entries:
         if len(sentences) % 1000 == 0:
             progress(Step(f"{len(sentences):,} sentences read", 0, 0))
@@ -112,17 +112,17 @@ def _tagged(entries: Iterable[Entry], progress: Progress) -> list[Sentence]:
             words, tags = zip(*pairs, strict=True)
             if UNSPECIFIED in tags:
                 tags = tuple("" if tag == UNSPECIFIED else tag for tag in tags)
-            sentences.append(Sentence(words, tags, text, line))
+            sentences.append(SourceSentence(words, tags, text, line))
     return sentences
 
 
-def _untagged(text_input: TextInput, progress: Progress) -> list[Sentence]:
-    sentences: list[Sentence] = []
+def _untagged(text_input: TextInput, progress: Progress) -> list[SourceSentence]:
+    sentences: list[SourceSentence] = []
     for batch in text_input.batches():
         progress(Step(f"{len(sentences):,} sentences read", 0, 0))
         for passage in batch:
             located = locate(passage.text, passage.sentences) if text_input.raw else None
             for index, words in enumerate(passage.sentences):
                 text = located and passage.text[located[index][0][0] : located[index][-1][1]]
-                sentences.append(Sentence(tuple(map(str, words)), (), text or None, passage.line))
+                sentences.append(SourceSentence(tuple(map(str, words)), (), text or None, passage.line))
     return sentences

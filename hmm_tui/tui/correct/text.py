@@ -10,19 +10,19 @@ from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
 
-from hmm_tui.tui.correct.corrections import Corrections, Standing
-from hmm_tui.tui.correct.placing import Place
+from hmm_tui.tui.correct.corrections import Corrections, TagStatus
+from hmm_tui.tui.correct.placing import WordPlace
 from hmm_tui.tui.widgets.painting import Painted
 from hmm_tui.views import bands
 from hmm_tui.views.bands import DIM, Cell, Placed, band_line, label_row, wrapped
 from hmm_tui.views.printable import printable
 
 MARKS = {
-    Standing.SURE: "",
-    Standing.DOUBTFUL: bands.DOUBTFUL,
-    Standing.DISPUTED: bands.DIFFERS,
-    Standing.CORRECTED: bands.PINNED,
-    Standing.AGREED: "✓",
+    TagStatus.SURE: "",
+    TagStatus.DOUBTFUL: bands.DOUBTFUL,
+    TagStatus.DISPUTED: bands.DIFFERS,
+    TagStatus.CORRECTED: bands.PINNED,
+    TagStatus.AGREED: "✓",
 }
 _SCREEN_HEIGHT_FOR_GAPS = 34
 _LINES_BELOW = 14  # the least that the explanation and the bars need
@@ -44,14 +44,14 @@ class CorrectedText(Painted, can_focus=True):
     """
 
     class Picked(Message):
-        def __init__(self, place: Place) -> None:
+        def __init__(self, place: WordPlace) -> None:
             super().__init__()
             self.place = place
 
     def __init__(self) -> None:
         super().__init__(classes="pane")
-        self._draft: Corrections | None = None
-        self._cursor, self._top = Place(0, 0), _Band(0, 0)
+        self._corrections: Corrections | None = None
+        self._cursor, self._top = WordPlace(0, 0), _Band(0, 0)
         self._bands = lru_cache(maxsize=128)(self._wrap)
         self._in_view: list[_Band] = []
         self._gutter = 0
@@ -63,17 +63,17 @@ class CorrectedText(Painted, can_focus=True):
         lines = min(height - _LINES_BELOW, height * 5 // 9) - 2
         return max((lines + self._pitch - 2) // self._pitch, 1)
 
-    def show(self, draft: Corrections, cursor: Place) -> None:
-        """Call it whenever the draft has changed."""
-        if self._draft is None or draft.sentences is not self._draft.sentences:
+    def show(self, corrections: Corrections, cursor: WordPlace) -> None:
+        """Call it whenever the corrections have changed."""
+        if self._corrections is None or corrections.sentences is not self._corrections.sentences:
             self._top = _Band(0, 0)
-        self._draft = draft
-        self._gutter = 1 + len(str(draft.sentences[-1].line or len(draft.sentences)))
+        self._corrections = corrections
+        self._gutter = 1 + len(str(corrections.sentences[-1].line or len(corrections.sentences)))
         self._bands.cache_clear()
         self._in_view = []
         self.point_at(cursor)
 
-    def point_at(self, cursor: Place) -> None:
+    def point_at(self, cursor: WordPlace) -> None:
         old, self._cursor = self._cursor, cursor
         band, room = self._band_of(cursor), self.room
         if band in self._in_view:
@@ -89,7 +89,7 @@ class CorrectedText(Painted, can_focus=True):
             self._top = self._shifted(band, -above)
             self._scroll(0)
 
-    def place_below(self, lines: int) -> Place:
+    def place_below(self, lines: int) -> WordPlace:
         """The word so many bands under the cursor; above it, if negative."""
         here = self._band_of(self._cursor)
         left = next(p.left for p in self._placed(here) if p.cell.key == self._cursor.position)
@@ -113,10 +113,10 @@ class CorrectedText(Painted, can_focus=True):
 
     def render_line(self, y: int) -> Strip:
         index, row = divmod(y, self._pitch)
-        if self._draft is None or index >= len(self._in_view) or row > 1:
+        if self._corrections is None or index >= len(self._in_view) or row > 1:
             return Strip.blank(self.size.width, self.rich_style)
         band = self._in_view[index]
-        line = self._draft.sentences[band.sentence].line or band.sentence + 1
+        line = self._corrections.sentences[band.sentence].line or band.sentence + 1
         gutter = str(line) if (band.number, row) == (0, 0) else ""
         selected = self._cursor.position if band.sentence == self._cursor.sentence else -1
         style = self.get_component_rich_style("text--selected")
@@ -129,7 +129,7 @@ class CorrectedText(Painted, can_focus=True):
         return 3 if self.app.size.height >= _SCREEN_HEIGHT_FOR_GAPS else 2
 
     def _scroll(self, lines: int) -> None:
-        if self._draft is None:
+        if self._corrections is None:
             return
         self._in_view = [self._shifted(self._top, lines)]
         while len(self._in_view) < self.room:
@@ -144,13 +144,13 @@ class CorrectedText(Painted, can_focus=True):
         self.refresh()
 
     def _shifted(self, band: _Band, lines: int) -> _Band:
-        assert self._draft
+        assert self._corrections
         sentence = band.sentence
         number = min(band.number, len(self._bands(sentence)) - 1) + lines
         while number < 0 and sentence > 0:
             sentence -= 1
             number += len(self._bands(sentence))
-        while number >= len(self._bands(sentence)) and sentence + 1 < len(self._draft.sentences):
+        while number >= len(self._bands(sentence)) and sentence + 1 < len(self._corrections.sentences):
             number -= len(self._bands(sentence))
             sentence += 1
         return _Band(sentence, max(min(number, len(self._bands(sentence)) - 1), 0))
@@ -159,29 +159,29 @@ class CorrectedText(Painted, can_focus=True):
         found = self._bands(band.sentence)
         return found[min(band.number, len(found) - 1)]
 
-    def _band_of(self, at: Place) -> _Band:
+    def _band_of(self, at: WordPlace) -> _Band:
         starts = sum(band[0].cell.key <= at.position for band in self._bands(at.sentence))
         return _Band(at.sentence, starts - 1)
 
-    def _place_at(self, band: _Band, x: int) -> Place:
+    def _place_at(self, band: _Band, x: int) -> WordPlace:
         cells = self._placed(band)
         last = next((each for each in reversed(cells) if each.left <= x), cells[0])
-        return Place(band.sentence, last.cell.key)
+        return WordPlace(band.sentence, last.cell.key)
 
     def _wrap(self, sentence: int) -> list[list[Placed]]:
-        assert self._draft
-        model = self._draft.model
+        assert self._corrections
+        model = self._corrections.model
         to_check, corrected = (
             Style(color=self.get_component_rich_style(name).color, bold=True)
             for name in ("text--to-check", "text--corrected")
         )
         cells = []
-        for position, (word, tag, standing) in enumerate(self._draft.tokens(sentence)):
+        for position, (word, tag, status) in enumerate(self._corrections.tokens(sentence)):
             is_unknown = not model.tagger.knows(word)
             style = Style(underline=is_unknown or None)
-            if standing is not Standing.SURE:
-                style += to_check if standing.is_to_check else corrected
+            if status is not TagStatus.SURE:
+                style += to_check if status.is_to_check else corrected
             top = [Segment(printable(word), style)]
-            marks = MARKS[standing] + bands.UNKNOWN * is_unknown
+            marks = MARKS[status] + bands.UNKNOWN * is_unknown
             cells.append(Cell(position, [top, label_row(tag, model.labels, marks)]))
-        return list(wrapped([cells], max(self.app.size.width - 2 - self._gutter, 20)))
+        return list(wrap_cells([cells], max(self.app.size.width - 2 - self._gutter, 20)))

@@ -1,5 +1,6 @@
 """A dialog in which several options can be ticked."""
 
+from hmm_tui.tui.textual_internals import release_keys
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import ClassVar
@@ -28,7 +29,7 @@ class Checklist(Dialog):
         Binding("space", "tick"),
         Binding("o", "only"),
         Binding("a", "all"),
-        Binding("enter", "close", priority=True),
+        Binding("enter", "close"),
     ]
 
     def __init__(
@@ -42,6 +43,7 @@ class Checklist(Dialog):
         super().__init__(title)
         self._options, self._ticked, self._accept = options, set(ticked), accept
         self._rows = RowList()
+        release_keys(self._rows, "enter")
 
     def body(self) -> Iterable[Widget]:
         yield self._rows

@@ -1,5 +1,6 @@
 """The frame of every dialog."""
 
+from hmm_tui.tui.shell import Shell
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, ClassVar, cast
 
@@ -17,8 +18,6 @@ from hmm_tui.tui.problems import problem_text
 from hmm_tui.tui.widgets.lines import set_titles
 from hmm_tui.views.printable import printable
 
-if TYPE_CHECKING:
-    from hmm_tui.tui.app import HmmApp
 
 
 class Dialog(ModalScreen[None]):
@@ -36,7 +35,7 @@ class Dialog(ModalScreen[None]):
     Dialog LineInput, Dialog LineInput:focus {
         border: none; height: 1; padding: 0 1; margin: 1 0; background: $panel;
     }
-    Dialog RowList, Dialog Sheet { background: $surface; }
+    Dialog RowList, Dialog TextPane { background: $surface; }
     Dialog #problem { color: $text-error; text-style: bold; display: none; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close", "Close")]
@@ -47,8 +46,8 @@ class Dialog(ModalScreen[None]):
         self._problem = Static(id="problem")
 
     @property
-    def shell(self) -> "HmmApp":
-        return cast("HmmApp", self.app)
+    def shell(self) -> Shell:
+        return cast(Shell, self.app)
 
     def body(self) -> Iterable[Widget]:
         raise NotImplementedError

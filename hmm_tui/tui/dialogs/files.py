@@ -11,12 +11,12 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Input
 
 from hmm_tui.formats.folders import SAMPLES
-from hmm_tui.tui.dialogs.chooser import ListDialog, matching
+from hmm_tui.tui.dialogs.chooser import ListDialog, find_matches
 from hmm_tui.tui.dialogs.prompts import SavePrompt
 from hmm_tui.views.printable import printable
 
 
-class _Entry(NamedTuple):
+class _ListedPath(NamedTuple):
     title: str
     path: Path
     is_folder: bool
@@ -31,23 +31,22 @@ class FilePicker(ListDialog):
     def __init__(self, title: str, accept: Callable[[Path], object]) -> None:
         super().__init__(title, "Type or paste a path, or pick below")
         self.box.select_on_focus = False
+        self.takes_folders = False
         self._accept = accept
-        self._entries: list[_Entry] = []
+        self._entries: list[_ListedPath] = []
 
     def on_mount(self) -> None:
-        self._list("")
-
-    def on_input_changed(self, event: Input.Changed) -> None:
-        self._list(event.value)
+        self.narrow("")
 
     def action_complete(self) -> None:
+        self.follow_box()
         if self._entries:
             _, path, is_folder = self._entries[self.rows.index]
-            text = os.path.normpath(path).rstrip(os.sep) + os.sep * is_folder
+            text = os.path.normpath(path).rstrip(os.sep) + (os.sep if is_folder else "")
             self.box.value = printable(text)
             self.box.cursor_position = len(text)
 
-    def on_input_submitted(self) -> None:
+    def choose(self) -> None:
         if not self._entries:
             self.complain(f"There is no file {self.box.value}.")
         elif (entry := self._entries[self.rows.index]).is_folder:
@@ -55,10 +54,7 @@ class FilePicker(ListDialog):
         else:
             self.close_and(partial(self._accept, entry.path))
 
-    def on_row_list_chosen(self) -> None:
-        self.on_input_submitted()
-
-    def _list(self, typed: str) -> None:
+    def narrow(self, typed: str) -> None:
         # A file that is dragged onto a terminal arrives in quotes.
         folder, name = os.path.split(os.path.expanduser(typed.strip().strip("'\"")))  # noqa: PTH111
         try:
@@ -67,8 +63,10 @@ class FilePicker(ListDialog):
         except OSError as error:
             self._entries = []
             self.complain(f"Can't open the folder {folder}: {error.strerror}.")
+        if self.takes_folders and folder and not name and self._entries:
+            self._entries.insert(0, _ListedPath("Open this whole folder", Path(folder), False))
         if not typed:
-            self._entries.insert(0, _Entry("The samples that come with hmm-tui", SAMPLES, True))
+            self._entries.insert(0, _ListedPath("The samples that come with hmm-tui", SAMPLES, True))
         self.rows.show(len(self._entries), self._row)
 
     def _row(self, index: int, width: int) -> Text:
@@ -76,7 +74,7 @@ class FilePicker(ListDialog):
         return Text(printable(entry.title), "bold" if entry.is_folder else "")
 
 
-def _entries(folder: Path, typed: str) -> list[_Entry]:
+def _entries(folder: Path, typed: str) -> list[_ListedPath]:
     with os.scandir(folder) as listing:
         is_folder = {
             each.name: each.is_dir()
@@ -85,10 +83,10 @@ def _entries(folder: Path, typed: str) -> list[_Entry]:
         }
     is_folder[".."] = True
     names = sorted(is_folder, key=lambda name: (name == "..", not is_folder[name], name.casefold()))
-    names = matching(names, typed, lambda name: (name, ""))
+    names = find_matches(names, typed, lambda name: (name, ""))
     names.sort(key=lambda name: name != typed)
     return [
-        _Entry(name + os.sep * is_folder[name], folder / name, is_folder[name]) for name in names
+        _ListedPath(name + os.sep if is_folder[name] else name, folder / name, is_folder[name]) for name in names
     ]
 
 

@@ -47,7 +47,8 @@ class Confirm(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("y", "agree"),
         Binding("n", "close"),
-        Binding("left,right", "app.focus_next"),
+        # With priority, the focus has moved before the next key of a burst is sent to it.
+        Binding("left,right,tab,shift+tab", "app.focus_next", priority=True),
     ]
 
     def __init__(self, question: str, accept: Callable[[], object], *, yes: str = "Yes") -> None:

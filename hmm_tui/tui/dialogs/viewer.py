@@ -8,14 +8,14 @@ from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
 from hmm_tui.tui.dialogs.dialog import Dialog
-from hmm_tui.tui.widgets.lines import Sheet
+from hmm_tui.tui.widgets.lines import TextPane
 
 
 class Viewer(Dialog):
     HINT = "↑↓ PgUp PgDn Scroll · Esc Close"
     DEFAULT_CSS = """
     Viewer > #frame { width: 104; height: 100%; max-height: 46; }
-    Viewer Sheet { height: 1fr; }
+    Viewer TextPane { height: 1fr; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [Binding("f1,q,enter", "close")]
 
@@ -24,7 +24,7 @@ class Viewer(Dialog):
         self._parts = parts
 
     def body(self) -> Iterable[Widget]:
-        yield Sheet()
+        yield TextPane()
 
     def on_mount(self) -> None:
-        self.query_one(Sheet).show(*self._parts)
+        self.query_one(TextPane).show(*self._parts)

@@ -1,5 +1,7 @@
 """An assessment on screen: its figures, its matrix, and the cases in the cursor's cell."""
 
+from hmm_tui.views.pages.kind import KindPages
+from hmm_tui.tui.host import PageHost
 from collections.abc import Iterator
 from functools import partial
 from typing import ClassVar
@@ -15,16 +17,14 @@ from hmm_tui.analysis.decoding import Decoding
 from hmm_tui.formats.corpora.corpus import Corpus
 from hmm_tui.jobs.assessment import Assessment, cases_in
 from hmm_tui.jobs.evaluation import Trial
-from hmm_tui.series.classes import ClassModel
-from hmm_tui.series.recording import Recording
 from hmm_tui.support.phrasing import counted
 from hmm_tui.support.progress import Progress
 from hmm_tui.tui.dialogs.viewer import Viewer
 from hmm_tui.tui.evaluate.case import CaseDialog
-from hmm_tui.tui.evaluate.cases import case_line, case_place, class_scores, headline, sureness
+from hmm_tui.tui.evaluate.cases import case_line, format_confidence, headline
 from hmm_tui.tui.page import Page
 from hmm_tui.tui.widgets.heat_map import HeatMap
-from hmm_tui.tui.widgets.lines import RowList, Sheet, set_titles
+from hmm_tui.tui.widgets.lines import RowList, TextPane, set_titles
 from hmm_tui.tui.widgets.painting import Across, Down
 from hmm_tui.views import evaluation as views
 from hmm_tui.views.colours import chip
@@ -56,12 +56,13 @@ class Board(Down):
     ]
 
     assessment: Assessment
+    pages: KindPages  # of the kind that was assessed
 
     def __init__(self, page: Page) -> None:
         super().__init__()
         self._page, self.matrix, self._list = page, HeatMap(), _CaseList(classes="pane")
-        self._figures = Sheet(classes="pane", id="figures")
-        self._labels = Sheet(classes="pane", id="labels")
+        self._figures = TextPane(classes="pane", id="figures")
+        self._labels = TextPane(classes="pane", id="labels")
         self._figures.can_focus, self.matrix.id = False, "matrix"
         self._left = Down(self.matrix, self._labels)
         self._shown = 0
@@ -76,6 +77,7 @@ class Board(Down):
 
     def show(self, assessment: Assessment, shown: int = 0) -> None:
         self.assessment, self._shown = assessment, shown
+        self._view = self.pages.view_cases(self._trial, assessment.models[shown])
         evaluation, request = self._trial.evaluation, assessment.request
         labels, counts = evaluation.labels, evaluation.matrix
         self._order = np.flatnonzero(counts.sum(axis=0) + counts.sum(axis=1)).tolist()
@@ -86,7 +88,9 @@ class Board(Down):
         names = [labels[label] for label in self._order]
         grid = confusion_grid(names, labels, counts[np.ix_(self._order, self._order)])
         self.matrix.show(grid, *(self._confusions or [(0, 0)])[0])
-        how = f"{request.folds} folds of " * bool(request.folds) + " and ".join(assessment.names)
+        how = " and ".join(assessment.names)
+        if request.folds:
+            how = f"{request.folds} folds of {how}"
         size = counted(evaluation.count, evaluation.item_noun)
         set_titles(self._figures, f"{how} on {request.path.name} · {size}", self._options())
         self._figures.draw(partial(headline, assessment, shown))
@@ -113,7 +117,7 @@ class Board(Down):
         count, total = evaluation.matrix[truth, answer], evaluation.matrix[truth].sum()
         pair = f"{evaluation.labels[truth]} → {evaluation.labels[answer]}"
         rank = f"#{self._confusions.index(cell) + 1} · " if cell in self._confusions else ""
-        owner = f"{self.assessment.names[self._shown]}: " * (len(self.assessment.trials) > 1)
+        owner = f"{self.assessment.names[self._shown]}: " if len(self.assessment.trials) > 1 else ""
         share = f"{count:,} of {total:,}"
         set_titles(self.matrix, f"{owner}true ↓, answer →", f"{rank}{pair} · {share}")
         noun = counted(int(count), evaluation.item_noun)
@@ -121,7 +125,7 @@ class Board(Down):
             self._list, f"{'Right' if truth == answer else 'Errors'}: {noun}", "%: how sure it was"
         )
         self._list.show(
-            len(firsts), lambda at, width: case_line(trial, int(firsts[at]), int(stops[at]), width)
+            len(firsts), lambda at, width: case_line(trial, self._view, int(firsts[at]), int(stops[at]), width)
         )
 
     def on_row_list_chosen(self) -> None:
@@ -153,10 +157,10 @@ class Board(Down):
         self.app.push_screen(Viewer("Figures", *self._all_figures()))
 
     def _options(self) -> str:
-        options = ["v Versus"]
-        if isinstance(self._trial.test, Corpus):
-            request = self.assessment.request
+        options, request = ["v Versus"], self.assessment.request
+        if self.pages.scores_raw_text:
             options += ["r Given words" if request.raw else "r Raw text"]
+        if self.pages.varieties:
             options += ["k One model" if request.folds else "k Cross-validate"]
         return " · ".join([*options, "^F Another file"])
 
@@ -187,9 +191,9 @@ class Board(Down):
         evaluation, labels = trial.evaluation, trial.evaluation.labels
         sequence, position = evaluation.place_of(first)
         truth, answer = labels[evaluation.truth[first]], labels[evaluation.answers[first]]
-        verdict = Text.assemble(
+        answers = Text.assemble(
             *("The file says ", chip(truth, labels), ", and the model ", chip(answer, labels)),
-            f", {sureness(trial, first, stop)} sure.",
+            f", {format_confidence(trial, first, stop)} sure.",
         )
 
         def show(decoding: Decoding) -> None:
@@ -200,18 +204,15 @@ class Board(Down):
 
         def decode(progress: Progress) -> Decoding:
             decoding = Decoding(trial.reading(sequence))
-            _ = (
-                decoding.posteriors,
-                decoding.trellis.best_remaining,
-            )  # The screen mustn't wait for them.
+            # Computed here, in the job, so that the screen needn't wait for them.
+            _ = decoding.posteriors, decoding.trellis.best_remaining
             return decoding
 
         title = f"Case {self._list.index + 1:,} of {self._list.count:,}"
-        place = partial(case_place, trial, first, stop, aligns=False)
-        dialog.describe(title, lambda width: [place(width), verdict])
-        model = self.assessment.models[self._shown]
-        if isinstance(model, ClassModel) and isinstance(trial.test, Recording):
-            dialog.weigh_classes(class_scores(model.scores(trial.test.sequence(sequence)), truth))
+        place = partial(self._view.describe, first, stop, aligns=False)
+        dialog.describe(title, lambda width: [place(width), answers])
+        if scores := self._view.compare_classes(first):
+            dialog.show_classes(scores)
         elif self._decoded and self._decoded[:2] == (trial, sequence):
             show(self._decoded[2])
         elif evaluation.offsets[sequence + 1] - evaluation.offsets[sequence] <= _DECODED_AT_ONCE:
@@ -221,20 +222,9 @@ class Board(Down):
             self._page.run_job("Decoding", decode, show)
 
     def _visit(self) -> None:
-        trial, shell, request = self._trial, self._page.shell, self.assessment.request
-        first, _ = self._case()
-        sequence, position = trial.evaluation.place_of(first)
-        truth = trial.evaluation.labels[trial.evaluation.truth[first]]
-        if self.assessment.models[self._shown] is not shell.session.model:
-            shell.tell("This page shows the model in use, not the one that made the error.")
-        if isinstance(trial.test, Corpus):
-            shell.use_tagger()
-            shell.open_words([word for word, _ in trial.test.sentences[sequence]], position, truth)
-        else:
-            instead = truth if trial.evaluation.item_noun == "frame" else None
-            shell.go_to(
-                "series", lambda page: page.open_file(request.path, sequence, position, instead)
-            )
+        if self.assessment.models[self._shown] is not self._page.session.model:
+            self._page.shell.tell("This page shows the model in use, not the one that made the error.")
+        self._view.visit(PageHost(self._page), self.assessment.request.path, self._case()[0])
 
 
 class _CaseList(RowList):

@@ -10,7 +10,7 @@ from textual.widget import Widget
 from hmm_tui.analysis.decoding import Decoding
 from hmm_tui.tui.dialogs.dialog import Dialog
 from hmm_tui.tui.widgets.explanation import ExplanationPanes
-from hmm_tui.tui.widgets.lines import Sheet, set_titles
+from hmm_tui.tui.widgets.lines import TextPane, set_titles
 from hmm_tui.views.columns import fitted
 
 
@@ -24,7 +24,7 @@ class CaseDialog(Dialog):
         border-left: none; border-right: none;
     }
     CaseDialog #case { height: 2; padding: 0 1; background: $background; }
-    CaseDialog Sheet.pane { background: $background; }
+    CaseDialog TextPane.pane { background: $background; }
     CaseDialog #classes { height: 1fr; display: none; }
     CaseDialog RowList.pane { background: $background; }
     """
@@ -42,8 +42,8 @@ class CaseDialog(Dialog):
     def __init__(self, step: Callable[[int], object], visit: Callable[[], object]) -> None:
         super().__init__("")
         self._step, self._visit = step, visit
-        self._case, self._panes = Sheet(id="case"), ExplanationPanes()
-        self._scores = Sheet(classes="pane", id="classes")
+        self._case, self._panes = TextPane(id="case"), ExplanationPanes()
+        self._scores = TextPane(classes="pane", id="classes")
         self._case.can_focus = self._scores.can_focus = False
         set_titles(self._scores, "Each class's HMM on the whole sequence")
 
@@ -63,7 +63,7 @@ class CaseDialog(Dialog):
     def explain(self, decoding: Decoding, position: int, instead: int | None) -> None:
         self._panes.show(decoding, position, instead)
 
-    def weigh_classes(self, lines: Iterable[Text]) -> None:
+    def show_classes(self, lines: Iterable[Text]) -> None:
         self._panes.display, self._scores.display = False, True
         self._scores.show(*lines)
 

@@ -1,5 +1,6 @@
 """The Evaluate page: which file the model is judged on, and how."""
 
+from hmm_tui.views.pages.kind import KindPages, all_pages, list_samples, pages_of
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -13,8 +14,6 @@ from hmm_tui.formats.folders import sample_path
 from hmm_tui.jobs import store
 from hmm_tui.jobs.assessment import Assessment, Request, assess, companions
 from hmm_tui.jobs.plan import whole_number
-from hmm_tui.text.model import TextModel
-from hmm_tui.text.taggers.kinds import KINDS
 from hmm_tui.tui import menus
 from hmm_tui.tui.dialogs.chooser import Choice, Chooser
 from hmm_tui.tui.dialogs.files import FilePicker
@@ -23,10 +22,6 @@ from hmm_tui.tui.evaluate.board import Board
 from hmm_tui.tui.page import Page
 from hmm_tui.tui.widgets.offers import Offers
 
-_SAMPLES = (
-    ("Try a tagger", store.DEFAULT_MODEL, "corpus-test.txt"),
-    ("Try a series", "wearable", "synthetic-wearable.csv"),
-)
 _FOLDS = 5
 
 
@@ -68,9 +63,9 @@ class EvaluatePage(Page):
         self.screen.set_focus(self._board.matrix if self._board.display else self._offers.rows)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action in ("raw", "folds") and not isinstance(self.session.model, TextModel):
-            return False
-        return self._board.display
+        pages = self.session.pages
+        available = {"raw": pages.scores_raw_text, "folds": bool(pages.varieties)}
+        return self._board.display and available.get(action, True)
 
     def open_file(self, path: Path) -> None:
         self._assess(Request(path))
@@ -89,10 +84,11 @@ class EvaluatePage(Page):
         if request.against:
             versus("")
         elif request.folds:
-            kinds = [Choice(kind, partial(versus, kind)) for kind in KINDS if kind != request.kind]
+            others = (kind for kind in self._folding_pages().varieties if kind != request.kind)
+            kinds = [Choice(kind, partial(versus, kind)) for kind in others]
             self.app.push_screen(Chooser("Compare with this kind of tagger", kinds))
         else:
-            self.app.push_screen(menus.models("Compare with", versus))
+            self.app.push_screen(menus.models_menu("Compare with", versus))
 
     def action_folds(self) -> None:
         if self._request and self._request.folds:
@@ -100,10 +96,12 @@ class EvaluatePage(Page):
         elif self._request:
             self._cross_validate(self._request)
 
+    def _folding_pages(self) -> KindPages:
+        """Those of a kind that can be cross-validated: the model's own, if it can."""
+        return next(pages for pages in (self.session.pages, *all_pages()) if pages.varieties)
+
     def _cross_validate(self, request: Request) -> None:
-        model = self.session.model
-        if isinstance(model, TextModel):
-            request = replace(request, kind=model.kind, tag_column=model.tag_column)
+        request = self._folding_pages().prepare_folds(request, self.session.model)
 
         def start(folds: str) -> None:
             self._assess(replace(request, folds=whole_number(folds, 2), against=""))
@@ -117,7 +115,7 @@ class EvaluatePage(Page):
     def _assess(self, request: Request, *, is_asked_for: bool = True) -> None:
         def stopped(problem: str) -> None:
             if self._request is None:
-                self._welcome(problem * is_asked_for)
+                self._welcome(problem if is_asked_for else "")
             else:
                 self.shell.tell(problem or "Cancelled.", is_error=bool(problem))
 
@@ -126,10 +124,12 @@ class EvaluatePage(Page):
             self._offers.show(f"Evaluating on {request.path.name}…", [])
             self._offers.cover(True)
         work = partial(assess, request, model, self.session.model_name)
-        self.run_job("Evaluating", work, self._assessed, on_stop=stopped)
+        self.run_job("Evaluating", work, self._show_assessment, on_stop=stopped)
 
-    def _assessed(self, assessment: Assessment) -> None:
+    def _show_assessment(self, assessment: Assessment) -> None:
         self._request = assessment.request
+        model = assessment.models[0]
+        self._board.pages = pages_of(model) if model else self._folding_pages()
         self._board.show(assessment)
         self._offers.cover(False)
         if self.display:
@@ -142,16 +142,16 @@ class EvaluatePage(Page):
         name = self.session.model_name
         choices = [
             Choice(f"Open {path.name}", partial(self.open_file, path), "beside the training file")
-            for path in companions(getattr(self.shell.pages.get("train"), "last_trained_on", ()))
+            for path in companions(self.session.trained_on)
         ]
         folds = pick("Open a corpus", lambda path: self._cross_validate(Request(path)))
         choices += [
-            Choice("Open a test file", pick("Open a test file", self.open_file), "^F"),
+            Choice("Open a test file", partial(self.shell.run_action, "pick_file"), "^F"),
             Choice("Cross-validate a corpus", folds, "needs no test file"),
         ]
         choices += [
-            Choice(title, partial(self._try, model, file), f"the model {model} on {file}")
-            for title, model, file in _SAMPLES
+            Choice(sample.title, partial(self._try, sample.model, sample.name), sample.remark)
+            for sample in list_samples("evaluate")
         ]
         words = f"""Score {name} on a file with true labels: a tagged corpus for a tagger, or a
         labelled table for a series model. See what it confuses, and why."""

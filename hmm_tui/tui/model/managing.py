@@ -1,5 +1,7 @@
 """The dialogs that import, export, rename and delete models."""
 
+from hmm_tui.tui.host import save_and_use
+from hmm_tui.tui.shell import Shell
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -8,7 +10,8 @@ from typing import TYPE_CHECKING
 from hmm_tui.formats import settings
 from hmm_tui.formats.text_source import TextSource
 from hmm_tui.jobs import store
-from hmm_tui.jobs.model_file import Model, read_model, suffix_for
+from hmm_tui.jobs.kinds import Model
+from hmm_tui.jobs.model_file import read_model, suffix_for
 from hmm_tui.jobs.naming import free_model_name
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.phrasing import counted
@@ -18,11 +21,9 @@ from hmm_tui.tui.dialogs.chooser import Choice, Chooser
 from hmm_tui.tui.dialogs.files import FilePicker, SaveFile
 from hmm_tui.tui.dialogs.prompts import Confirm, Prompt, SavePrompt
 
-if TYPE_CHECKING:
-    from hmm_tui.tui.app import HmmApp
 
 
-def import_model(shell: "HmmApp") -> None:
+def import_model(shell: Shell) -> None:
     def picked(path: Path) -> None:
         model = read_model(path)
         save_and_use(shell, model, path.stem, f"{path.name} is a {model.summary}.")
@@ -30,26 +31,7 @@ def import_model(shell: "HmmApp") -> None:
     shell.push_screen(FilePicker("Import a model file (.hmm or .toml)", picked))
 
 
-def add_word_list(shell: "HmmApp", model: TextModel) -> None:
-    def picked(path: Path) -> None:
-        words = read_word_list(TextSource.of_path(path), model.labels)
-        note = f"The new model keeps each of {counted(len(words), 'word')} whole, with its tags."
-        save_and_use(shell, model.with_words(words), f"{shell.session.model_name}-words", note)
-
-    shell.push_screen(FilePicker("A word list: word or word/TAG on each line", picked))
-
-
-def save_and_use(shell: "HmmApp", model: Model, wish: str, note: str) -> None:
-    def save(name: str, overwrite: bool) -> None:
-        store.save(model, name, overwrite=overwrite)
-        shell.use_model(name, model)
-        shell.tell(f"Saved {name}, and switched to it.")
-
-    name = free_model_name(wish)
-    shell.push_screen(SavePrompt("Save the model", save, value=name, note=f"{note} Its name:"))
-
-
-def export_model(shell: "HmmApp") -> None:
+def export_model(shell: Shell) -> None:
     model = shell.session.model
 
     def save(path: Path, overwrite: bool) -> None:
@@ -60,7 +42,7 @@ def export_model(shell: "HmmApp") -> None:
     shell.push_screen(SaveFile("Export the model", save, value=name))
 
 
-def rename_model(shell: "HmmApp") -> None:
+def rename_model(shell: Shell) -> None:
     def ask(old: str) -> None:
         def rename(new: str) -> None:
             was_in_use = _is_in_use(shell, old)
@@ -74,7 +56,7 @@ def rename_model(shell: "HmmApp") -> None:
     _choose_saved(shell, "Rename a saved model", ask)
 
 
-def delete_model(shell: "HmmApp") -> None:
+def delete_model(shell: Shell) -> None:
     def delete(name: str) -> None:
         was_in_use = _is_in_use(shell, name)
         store.delete(name)
@@ -82,7 +64,9 @@ def delete_model(shell: "HmmApp") -> None:
             settings.remember(model="")
         if was_in_use:
             shell.use_model(store.DEFAULT_MODEL)
-        shell.tell(f"Deleted {name}." + f" Now using {store.DEFAULT_MODEL}." * was_in_use)
+            shell.tell(f"Deleted {name}. Now using {store.DEFAULT_MODEL}.")
+        else:
+            shell.tell(f"Deleted {name}.")
 
     def ask(name: str) -> None:
         question = f"Delete the model {name}? This can't be undone."
@@ -91,11 +75,11 @@ def delete_model(shell: "HmmApp") -> None:
     _choose_saved(shell, "Delete a saved model", ask)
 
 
-def _is_in_use(shell: "HmmApp", name: str) -> bool:
-    return name == shell.session.model_name and not shell.session.document.is_edited
+def _is_in_use(shell: Shell, name: str) -> bool:
+    return name == shell.session.model_name and not shell.session.typed.is_edited
 
 
-def _choose_saved(shell: "HmmApp", title: str, choose: Callable[[str], object]) -> None:
+def _choose_saved(shell: Shell, title: str, choose: Callable[[str], object]) -> None:
     choices = [
         Choice(entry.name, partial(choose, entry.name), model.summary if model else problem)
         for entry, model, problem in store.listings()

@@ -1,5 +1,9 @@
 """The Model page: what the model has learnt, and where it came from."""
 
+from hmm_tui.tui.host import PageHost, tool_command
+from hmm_tui.views.pages.model import ModelView
+from hmm_tui.tui.model.picture import PicturePane
+from hmm_tui.tui.textual_internals import release_keys
 from collections.abc import Iterator
 from functools import partial
 from typing import ClassVar
@@ -9,18 +13,15 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from hmm_tui.jobs.model_file import Model
-from hmm_tui.series.classes import ClassModel
-from hmm_tui.series.model import SeriesModel
+from hmm_tui.jobs.kinds import Model
 from hmm_tui.support.arrays import Floats
 from hmm_tui.support.phrasing import percent
-from hmm_tui.text.model import TextModel
 from hmm_tui.tui.dialogs.viewer import Viewer
-from hmm_tui.tui.model import managing, series_tools, state_card
+from hmm_tui.tui.model import managing
 from hmm_tui.tui.page import Command, Page
 from hmm_tui.tui.widgets.heat_map import HeatMap
 from hmm_tui.tui.widgets.inputs import LineInput
-from hmm_tui.tui.widgets.lines import Sheet, set_titles
+from hmm_tui.tui.widgets.lines import TextPane, set_titles
 from hmm_tui.tui.widgets.painting import Across, Down
 from hmm_tui.views.columns import hanging
 from hmm_tui.views.heat_map import transition_grid
@@ -32,8 +33,8 @@ _LINES_FOR_ORIGIN = 4
 
 
 class ModelPage(Page):
-    HELP = """The heat map has the chance, in %, of going from the row's tag or state to the
-    column's. A dot is a chance too small to print, and an empty cell is impossible. Beside it is
+    HELP = """The heat map has the probability, in %, of going from the row's tag or state to the
+    column's. A dot is one too small to print, and an empty cell is impossible. Beside it is
     the row's own card: a tag's typical words, or a state's distribution and how long a visit lasts.
 
     A word-aware or trigram tagger also looks at the word or the tag before, so its map is the
@@ -43,7 +44,8 @@ class ModelPage(Page):
     DEFAULT_CSS = """
     ModelPage #left { width: 50%; }
     ModelPage #right { width: 1fr; }
-    ModelPage Sheet.pane { height: 1fr; padding: 0 0 0 1; }
+    ModelPage TextPane.pane { height: 1fr; padding: 0 0 0 1; }
+    ModelPage PicturePane.pane { height: 3fr; }
     ModelPage LineInput.pane, ModelPage LineInput.pane:focus {
         height: 3; padding: 0 1; background: $background; background-tint: transparent;
         border: round $foreground 30%;
@@ -67,24 +69,25 @@ class ModelPage(Page):
     def compose(self) -> ComposeResult:
         self._map, self._card, self._origin = (
             HeatMap(),
-            Sheet(classes="pane"),
-            Sheet(classes="pane"),
+            TextPane(classes="pane"),
+            TextPane(classes="pane"),
         )
         self._word = LineInput(placeholder="Press w, and type", classes="pane")
-        self._word._bindings.key_to_bindings.pop("ctrl+d", None)
-        self._left = Down(self._map, self._origin, id="left")
+        release_keys(self._word, "ctrl+d")
+        self._picture = PicturePane()
+        self._picture.display = False
+        self._left = Down(self._map, self._picture, self._origin, id="left")
         self._model: Model | None = None
-        self._class = 0
-        self._chain_facts: Floats | None = None
-        self._carded: object = None
+        self._view: ModelView | None = None
+        self._hmm = 0  # which of the model's HMMs is on show
+        self._card_for: tuple[int, str] | None = None  # the row and the word looked up
         set_titles(self._word, "Look up a word")
         yield Across(self._left, Down(self._word, self._card, id="right"))
 
     def refresh_page(self) -> None:
         model = self.session.model
         if model is not self._model:
-            self._model, self._class = model, 0
-            self._word.display, self._word.value = isinstance(model, TextModel), ""
+            self._model, self._hmm, self._view, self._word.value = model, 0, None, ""
             self._show_hmm()
             self.focus_page()
             self.refresh_bindings()
@@ -92,26 +95,28 @@ class ModelPage(Page):
         self._origin.draw(partial(_origin_lines, model))
 
     def focus_page(self) -> None:
-        self.screen.set_focus(self._map)
+        self.screen.set_focus(self._overview)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "leave_word":
-            return not self._map.has_focus
-        if action in ("sample", "forecast"):
-            return not isinstance(self._model, TextModel)
-        kinds = {"look_up": TextModel, "next_class": ClassModel}
-        return isinstance(self._model, kinds.get(action, object))
+            return not self._overview.has_focus
+        view = self._view
+        available = {
+            "look_up": view and view.draw_word,
+            "next_class": view and view.hmms > 1,
+            "sample": view and view.sample,
+            "forecast": view and view.forecast,
+        }
+        return bool(available.get(action, True))
 
     def commands(self) -> Iterator[Command]:
-        model = self.session.model
-        if isinstance(model, TextModel):
-            yield Command("Add a word list", partial(managing.add_word_list, self.shell, model))
-        elif isinstance(model, SeriesModel):
-            rename = partial(series_tools.rename_state, self, model, self._map.row)
-            yield Command("Rename this state", rename)
+        for tool in self._view.list_tools(self._overview.row) if self._view else ():
+            yield tool_command(self, tool)
 
     def on_resize(self) -> None:
-        if grid := self._map.grid:
+        if self._picture.display:
+            self._left.styles.width = "65%"
+        elif grid := self._map.grid:
             width, height = self.app.size.width, self.app.size.height - 3
             card = min(max(width * 3 // 10, _NARROWEST_CARD), width // 2)
             left = min(max(grid.ideal_width + 3, width // 2, width - _WIDEST_CARD), width - card)
@@ -123,6 +128,9 @@ class ModelPage(Page):
 
     def on_heat_map_moved(self) -> None:
         self._word.value = ""
+        self._show_cell()
+
+    def on_picture_pane_moved(self) -> None:
         self._show_cell()
 
     def on_input_changed(self) -> None:
@@ -139,14 +147,17 @@ class ModelPage(Page):
         self.focus_page()
 
     def action_next_class(self) -> None:
-        self._class = (self._class + 1) % len(self.session.model.labels)
-        self._show_hmm()
+        if self._view:
+            self._hmm = (self._hmm + 1) % self._view.hmms
+            self._show_hmm()
 
     def action_sample(self) -> None:
-        series_tools.ask_for_sample(self, self._series_model())
+        if self._view and self._view.sample:
+            self._view.sample(PageHost(self))
 
     def action_forecast(self) -> None:
-        series_tools.ask_for_forecast(self, self._series_model(), self._map.row)
+        if self._view and self._view.forecast:
+            self._view.forecast(PageHost(self), self._overview.row)
 
     def action_details(self) -> None:
         title = f"The tables of {self.session.model_name}"
@@ -164,50 +175,41 @@ class ModelPage(Page):
     def action_delete(self) -> None:
         managing.delete_model(self.shell)
 
-    def _series_model(self) -> SeriesModel:
-        model = self._model
-        member = model.models[self._class] if isinstance(model, ClassModel) else model
-        assert isinstance(member, SeriesModel)
-        return member
+    @property
+    def _overview(self) -> HeatMap | PicturePane:
+        return self._picture if self._picture.display else self._map
 
     def _show_hmm(self) -> None:
-        if isinstance(self._model, TextModel):
-            grid = transition_grid(self._model.labels, self._model.tagger.transition_matrix())
-            row = int(self._model.tagger.word_counts.sum(axis=0).argmax())
+        view = self._view = self.session.pages.view_model(self.session.model, self._hmm)
+        self._card_for, self._word.display = None, bool(view.draw_word)
+        self._map.display = view.transitions is not None
+        self._picture.display = view.transitions is None
+        if view.transitions is None:
+            self._picture.show_view(view)
         else:
-            model = self._series_model()
-            grid, row = transition_grid(model.states, model.hmm.transitions), 0
-            self._chain_facts = state_card.facts_of(model.hmm.chain)
-        self._carded = None
-        self._map.show(grid, row, int(grid.values[row].argmax()))
+            grid = transition_grid(view.rows, view.transitions)
+            self._map.show(grid, view.first_row, int(grid.values[view.first_row].argmax()))
         self.on_resize()
         self._show_cell()
 
     def _show_cell(self) -> None:
-        model, grid, row = self._model, self._map.grid, self._map.row
-        if grid is None:
+        view, row = self._view, self._overview.row
+        if view is None:
             return
-        title = "Transitions, %: row → column"
-        if isinstance(model, ClassModel):
-            title = f"Class {model.classes[self._class]} · transitions, %"
-        chance = float(grid.values[row, self._map.column])
-        spelt = "100%" if chance == 1 else percent(chance)
-        set_titles(
-            self._map, title, f"{grid.labels[row]} → {grid.labels[self._map.column]} {spelt}"
-        )
+        if view.transitions is not None:
+            column = self._map.column
+            value = float(view.transitions[row, column])
+            share = "100%" if value == 1 else percent(value)
+            set_titles(self._map, view.title, f"{view.rows[row]} → {view.rows[column]} {share}")
         word = self._word.value.strip()
-        if self._carded == (row, word):
+        if self._card_for == (row, word):
             return
-        self._carded = row, word
-        set_titles(self._card, word or grid.labels[row])
-        if not isinstance(model, TextModel):
-            assert self._chain_facts is not None
-            card = partial(state_card.state_card, self._series_model(), row, self._chain_facts)
-            self._card.draw(card)
-        elif word:
-            self._card.draw(partial(state_card.word_card, model, word))
+        self._card_for = row, word
+        set_titles(self._card, word or view.rows[row])
+        if word and view.draw_word:
+            self._card.draw(partial(view.draw_word, word))
         else:
-            self._card.draw(partial(state_card.tag_card, model, row))
+            self._card.draw(partial(view.draw_card, row))
 
 
 def _origin_lines(model: Model, width: int) -> Iterator[Text]:

@@ -7,23 +7,23 @@ from textual.content import Content
 from textual.style import Style
 
 from hmm_tui.tui.series import captions
-from hmm_tui.tui.series.loader import Loaded
+from hmm_tui.tui.series.loader import LoadedSequence
 from hmm_tui.tui.series.plot_widget import Plot
 
 _CORNERS_AND_GAPS = 6
 _RULE, _CAPTION = "not bold $primary", "not bold $foreground"
 
 
-def write_on_frame(plot: Plot, loaded: Loaded, tabs: Sequence[str], active: str) -> None:
+def write_on_frame(plot: Plot, loaded: LoadedSequence, tabs: Sequence[str], active: str) -> None:
     width = max(plot.app.size.width - _CORNERS_AND_GAPS, 1)
-    subject = captions.subject(loaded.track, max(width * 3 // 5, width - 50))
-    view = captions.in_view(loaded.track, plot.view, plot.frame, width - cell_len(subject) - 3)
+    subject = captions.name_sequence(loaded, max(width * 3 // 5, width - 50))
+    view = captions.describe_view(loaded, plot.view, plot.frame, width - cell_len(subject) - 3)
     plot.border_title = _spread(Content(subject), Content.styled(view, _CAPTION), width)
 
     row = Content("").join(_tab(tab, is_active=tab == active) for tab in tabs)
-    signals, outcome = loaded.lanes.signals, loaded.outcome
-    shown = sum(lane in plot.rows for lane in signals)
-    channels = [f"{shown} of {len(signals)} channels"] * (bool(plot.rows) and shown < len(signals))
+    signals, outcome = loaded.sequence.tracks.signals, loaded.sequence.outcome
+    shown = sum(track in plot.rows for track in signals)
+    channels = [f"{shown} of {len(signals)} channels"] if plot.rows and shown < len(signals) else []
     notes = [*outcome[:1], *channels, *outcome[1:]]
     result = captions.as_many_as_fit(notes, width - row.cell_length - 3)
     plot.border_subtitle = _spread(row, Content.styled(result, _CAPTION), width)
@@ -36,5 +36,5 @@ def _tab(name: str, *, is_active: bool) -> Content:
 
 def _spread(left: Content, right: Content, width: int) -> Content:
     gap = width - left.cell_length - right.cell_length
-    rule = (" " * bool(left)).ljust(gap - 1, "─") + " "
+    rule = (" " if left else "").ljust(gap - 1, "─") + " "
     return Content.assemble(left, (rule, _RULE), right) if gap > 1 and right else left

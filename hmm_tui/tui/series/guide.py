@@ -6,14 +6,14 @@ from hmm_tui.tui.widgets.explanation import SCROLLING
 
 HELP = """
     Time runs from left to right, and the values at the cursor stand on the right. Curves are scaled
-    to what is in view, and each column runs from its lowest reading to its highest, so no spike is
-    lost. ░ or an underline marks missing readings.
+    to what is in view, and each column runs from its lowest value to its highest, so no spike is
+    lost. ░ or an underline marks missing values.
 
     "state" is what the model decodes. "true" is the file's own label, and "errors" shows where the
     two differ, in a few (·), some (x) or most (X) of the frames. "alone"
     is a classifier that sees each frame by itself, with no transitions.
-    P(state) is the chance of each state, given the whole sequence; where those don't fit, "doubt"
-    is the chance that the decoded state is wrong.
+    P(state) is the posterior of each state, given the whole sequence; where those don't fit, "doubt"
+    is the probability that the decoded state is wrong.
 
     A segment too narrow for its name has a letter, which the States list gives. ▁▂▃▄ or ▒ in a band
     is a cell that holds several segments: zoom in to see them. To count repetitions, read a state's
@@ -56,7 +56,7 @@ BINDINGS: list[BindingType] = [
     _key("up", "row(-1)", ""),
     *SCROLLING,
     _key("enter", "choose", ""),
-    _key("p", "chances", "Show a posterior for each state, or one row of doubt", "Posteriors"),
+    _key("p", "posteriors", "Show a posterior for each state, or one row of doubt", "Posteriors"),
     _key("v", "method", "Switch between Viterbi and posterior decoding", "Decoder"),
     _key("ctrl+s", "save", "Save the table with its decoded states", "Save"),
     _key("ctrl+d", "details", "Show the whole explanation of this frame", "Details"),

@@ -1,5 +1,9 @@
-"""A file of readings, plotted above its states, with a cursor that explains each frame."""
+"""A file of sequences, plotted above its states, with a cursor that explains each frame."""
 
+from hmm_tui.views.pages.host import FramePlace
+from hmm_tui.tui.host import tool_command
+from hmm_tui.tui.exports import explanation_commands
+from hmm_tui.support.errors import InputError
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -9,8 +13,6 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
-from hmm_tui.series.forecast import forecast
-from hmm_tui.series.frontend.reports import forecast_table
 from hmm_tui.tui import menus
 from hmm_tui.tui.dialogs.checklist import Checklist
 from hmm_tui.tui.dialogs.prompts import Prompt
@@ -18,19 +20,15 @@ from hmm_tui.tui.dialogs.viewer import Viewer
 from hmm_tui.tui.page import Command, Page
 from hmm_tui.tui.series import guide, starts
 from hmm_tui.tui.series.frame import write_on_frame
-from hmm_tui.tui.series.landmarks import Place
-from hmm_tui.tui.series.loader import Loaded, Loader
+from hmm_tui.tui.series.loader import LoadedSequence, Loader
 from hmm_tui.tui.series.lower import LowerPanes
-from hmm_tui.tui.series.open_sequence import Labelling, Track
 from hmm_tui.tui.series.plot_widget import Plot
-from hmm_tui.tui.series.saving import ask_to_save, export_commands
+from hmm_tui.tui.series.saving import ask_to_save
 from hmm_tui.tui.widgets.offers import Offers
-from hmm_tui.views.plot.picture import Options
+from hmm_tui.views.plot.picture import PlotOptions
 
 _ROWS_FOR_LOWER_PANES = 16
 _PLOT_SHARE = 0.66
-_FORECAST_STEPS = 20
-_NEED_STATES = ("jump", "method", "chances", "save", "export", "details", "scroll_why")
 
 
 class SeriesPage(Page):
@@ -48,8 +46,8 @@ class SeriesPage(Page):
         self.offers = Offers(self, "Series")
         self.plot.can_focus = False
         self._loader = Loader(self, self._show, self._stopped)
-        self._loaded: Loaded | None = None
-        self._instead: tuple[Place, int] | None = None
+        self._loaded: LoadedSequence | None = None
+        self._asked = FramePlace(0, 0)  # the cursor's place, with any "why not that?" asked there
         self._is_full = self._was_away = False
 
     def compose(self) -> ComposeResult:
@@ -60,91 +58,91 @@ class SeriesPage(Page):
         self.offers.show(starts.WELCOME, starts.first_choices(self))
 
     @property
-    def track(self) -> Track | None:
-        return self._loader.track
-
-    @property
-    def place(self) -> Place:
-        return Place(self.track.sequence if self.track else 0, self.plot.frame)
+    def place(self) -> FramePlace:
+        return FramePlace(self._loaded.index if self._loaded else 0, self.plot.frame)
 
     def refresh_page(self) -> None:
         was_away, self._was_away = self._was_away, False
         self._loader.follow_session(self.place, was_away=was_away)
 
-    def open_file(
-        self, path: Path, sequence: int | None = None, frame: int = 0, instead: str | None = None
-    ) -> None:
-        """Both count from 0. `instead` names the state to ask "why not that?" of."""
-        place = None if sequence is None else Place(sequence, frame, frame + 1 if frame else 0)
-        self._loader.read(path, place, may_switch=True, instead=instead)
+    def open_file(self, path: Path, place: FramePlace | None = None) -> None:
+        self._loader.read(path, place, may_switch=True)
         self.offers.show(f"Opening {path.name}…", ())
 
     def commands(self) -> Iterator[Command]:
-        if self.track:
-            yield from export_commands(self, self.track, self.lower)
-            if found := self.track.decoded:
-                yield Command("Forecast what follows this sequence", partial(self._forecast, found))
-            train = partial(self.shell.open_file, self.track.opened.path, "train")
-            yield Command("Train a model on this file", train)
-            yield Command(
-                "Read the file again",
-                partial(self._loader.read, self.track.opened.path, self.place, may_switch=False),
-            )
+        if loaded := self._loaded:
+            path = loaded.file.path
+            yield from self._exports(loaded)
+            yield from (tool_command(self, tool) for tool in loaded.sequence.tools)
+            yield Command("Train a model on this file", partial(self.shell.open_file, path, "train"))
+            again = partial(self._loader.read, path, self.place, may_switch=False)
+            yield Command("Read the file again", again)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if not self.track or not self.plot.lanes:
+        if not self._loaded:
             return False
-        opened = self.track.opened
-        if parameters[:1] == ("error",):
-            return bool(opened.result and opened.result.landmarks.truth)
-        return {
-            "sequence": opened.recording.sequences > 1,
-            "channels": len(self.plot.lanes.signals) > 1,
+        file, sequence = self._loaded.file, self._loaded.sequence
+        available = {
+            "jump": parameters and parameters[0] in file.landmarks,
+            "sequence": len(file.names) > 1,
+            "channels": len(sequence.tracks.signals) > 1,
             "tab": len(self.lower.tabs) > 1,
-        }.get(action, bool(opened.result) or action not in _NEED_STATES)
+            "method": file.decode_again,
+            "posteriors": sequence.tracks.posteriors,
+            "save": file.save,
+            "export": file.exports or sequence.decoding,
+            "details": sequence.decoding,
+            "scroll_why": sequence.decoding or sequence.panels,
+        }
+        return bool(available.get(action, True))
 
-    def go(self, place: Place) -> None:
-        if place.sequence == self.place.sequence:
-            self.plot.go_to(place.frame, self.plot.view.around(*place[1:]) if place.stop else None)
-        else:
+    def go(self, place: FramePlace) -> None:
+        if place.sequence != self.place.sequence:
             self._loader.open_sequence(place)
+            return
+        view = self.plot.view.around(place.frame, place.stop) if place.stop else None
+        self.plot.go_to(place.frame, view)
+        self._asked = self.place._replace(instead=place.instead)
 
-    def action_jump(self, kind: str, direction: int) -> None:
-        if self.track and (result := self.track.opened.result):
-            if place := result.landmarks.next(kind, self.place, direction):
+    def action_jump(self, landmark: str, direction: int) -> None:
+        if self._loaded:
+            if place := self._loaded.file.find_landmark(landmark, self.place, direction):
                 self.go(place)
             else:
-                self.shell.tell(guide.NONE_FOUND[kind])
+                self.shell.tell(guide.NONE_FOUND[landmark])
 
     def action_sequence(self, direction: int) -> None:
-        self._loader.turn(direction)
+        self._loader.step_sequence(direction)
 
     def action_frame(self) -> None:
-        if track := self.track:
-            note = f"A frame's number, from 1 to {len(track):,}:"
-            prompt = Prompt(
-                "Go to", lambda text: self.plot.go_to(track.frame_named(text)), note=note
-            )
-            self.app.push_screen(prompt)
+        frames = self.plot.view.frames
+
+        def go(typed: str) -> None:
+            digits = typed.translate(str.maketrans("", "", ", _"))
+            if not (digits.isdecimal() and len(digits) < 20 and 1 <= int(digits) <= frames):
+                raise InputError(f"Type a frame's number, from 1 to {frames:,}.")
+            self.plot.go_to(int(digits) - 1)
+
+        self.app.push_screen(Prompt("Go to", go, note=f"A frame's number, from 1 to {frames:,}:"))
 
     def action_method(self) -> None:
         self._loader.switch_method(self.place)
 
     def action_channels(self) -> None:
         plot = self.plot
-        signals = plot.lanes.signals if plot.lanes else ()
-        shown = frozenset(at for at, lane in enumerate(signals) if lane in plot.rows)
+        signals = plot.tracks.signals if plot.tracks else ()
+        shown = frozenset(at for at, track in enumerate(signals) if track in plot.rows)
 
         def use(chosen: list[int]) -> None:
             plot.use(plot.options._replace(signals=frozenset(chosen)))
 
-        names = [(lane.name, "") for lane in signals]
+        names = [(track.name, "") for track in signals]
         checklist = Checklist("Channels to plot", names, plot.options.signals or shown, use)
         self.app.push_screen(checklist.add_class("aside"))
 
-    def action_chances(self) -> None:
-        are_shown = bool(self.plot.lanes and self.plot.lanes.chances in self.plot.rows)
-        self.plot.use(self.plot.options._replace(chances=not are_shown))
+    def action_posteriors(self) -> None:
+        are_shown = bool(self.plot.tracks and self.plot.tracks.posteriors in self.plot.rows)
+        self.plot.use(self.plot.options._replace(posteriors=not are_shown))
 
     def action_full(self) -> None:
         self._is_full = not self._is_full
@@ -161,7 +159,7 @@ class SeriesPage(Page):
             self.lower.move(rows)
 
     def action_scroll_why(self, lines: int) -> None:
-        self.lower.explanation.scroll_reasons(lines)
+        self.lower.scroll_reasons(lines)
 
     def action_choose(self) -> None:
         if self.lower.display:
@@ -172,13 +170,12 @@ class SeriesPage(Page):
         self.lower.explanation.open_details()
 
     def action_save(self) -> None:
-        if self.track:
-            ask_to_save(self, self.track.opened)
+        if self._loaded and (export := self._loaded.file.save):
+            ask_to_save(self, self._loaded.file.path, export)
 
     def action_export(self) -> None:
-        if self.track:
-            commands = export_commands(self, self.track, self.lower)
-            self.app.push_screen(menus.exports(commands))
+        if self._loaded:
+            self.app.push_screen(menus.exports_menu(self._exports(self._loaded)))
 
     def on_hide(self) -> None:
         self._was_away = True
@@ -191,9 +188,9 @@ class SeriesPage(Page):
             self._open_tab(tab)
 
     def on_plot_changed(self) -> None:
-        if self._instead and self._instead[0] != self.place:
-            self._instead = None
-        self.lower.follow(self.place, self._instead and self._instead[1])
+        if self._asked._replace(instead="") != self.place:
+            self._asked = self.place
+        self.lower.follow(self._asked)
         self._write_on_frame()
 
     def on_lower_panes_picked(self, event: LowerPanes.Picked) -> None:
@@ -201,10 +198,13 @@ class SeriesPage(Page):
             if place := event.listing.go(event.index, self.place, event.is_chosen):
                 self.go(place)
 
-    def _forecast(self, found: Labelling) -> None:
-        ahead = forecast(found.model, found.decoding.posteriors[-1], _FORECAST_STEPS)
-        title = f"After frame {len(found.states):,}"
-        self.app.push_screen(Viewer(title, forecast_table(found.model, ahead)))
+    def _exports(self, loaded: LoadedSequence) -> Iterator[Command]:
+        for export in loaded.file.exports:
+            yield Command(export.command, partial(ask_to_save, self, loaded.file.path, export))
+        self.lower.explain()
+        decoding, explanation = loaded.sequence.decoding, self.lower.explanation.explanation
+        if decoding and explanation:
+            yield from explanation_commands(self.shell, decoding, explanation)
 
     def _open_tab(self, tab: str) -> None:
         self._is_full = False
@@ -214,8 +214,8 @@ class SeriesPage(Page):
 
     def _arrange(self) -> None:
         has_room = self.size.height >= _ROWS_FOR_LOWER_PANES
-        self.lower.display = has_room and not self._is_full
-        rows = self.plot.lanes.most_rows + 2 + (not self.plot.lanes.doubt) if self.plot.lanes else 0
+        self.lower.display = has_room and not self._is_full and not (self._loaded and not self.lower.tabs)
+        rows = self.plot.tracks.most_rows + 2 + (not self.plot.tracks.doubt) if self.plot.tracks else 0
         is_short = self.lower.display and rows < self.size.height * _PLOT_SHARE
         self.plot.styles.height = rows if is_short else "1fr"
         self.lower.set_class(is_short, "tall")
@@ -226,29 +226,27 @@ class SeriesPage(Page):
             write_on_frame(self.plot, self._loaded, self.lower.tabs, active)
 
     def _stopped(self, message: str) -> None:
-        if self.track:
+        if self._loaded:
             self.shell.tell(message or "Cancelled.", is_error=bool(message))
         else:
             self.offers.show(starts.WELCOME, starts.first_choices(self), message)
 
-    def _show(self, loaded: Loaded) -> None:
-        before, self._loaded = self._loaded and self._loaded.track, loaded
-        track, lanes, listings, _, place, instead = loaded
-        opened = track.opened
-        if not opened.result:
-            listings = {"Models": starts.model_listing(self, opened), **listings}
-        if not before or before.opened.schema != opened.schema:
-            self.plot.options = Options()
-        is_same = before and (before.opened.path, before.sequence) == (opened.path, track.sequence)
+    def _show(self, loaded: LoadedSequence) -> None:
+        before, self._loaded = self._loaded, loaded
+        file, index, sequence, place = loaded
+        lists = sequence.lists
+        if not file.model:
+            lists = {"Models": starts.list_models(self, file), **lists}
+        if not before or before.file.layout != file.layout:
+            self.plot.options = PlotOptions()
+        is_same = before and (before.file.path, before.index) == (file.path, index)
         self.offers.display, self.plot.can_focus = False, True
-        self.plot.show(lanes, len(track), keeps_view=bool(is_same and place))
-        self.go(place._replace(sequence=track.sequence) if place else Place(track.sequence, 0))
+        self.plot.show(sequence.tracks, loaded.frames, keeps_view=bool(is_same and place))
+        self.go(place._replace(sequence=index) if place else FramePlace(index, 0))
+        self.lower.show(sequence, lists, self._asked)
         self._arrange()
-        names = track.decoded.names if track.decoded else ()
-        self._instead = (self.place, names.index(instead)) if instead in names else None
-        self.lower.show(track, listings, self.place, self._instead[1] if self._instead else None)
         self._write_on_frame()
-        if self.shell.page is self:
+        if self.shell.page_name == self.id:
             self.plot.focus()
             self.refresh_bindings()
             self.refresh_page()

@@ -1,4 +1,4 @@
-"""The plot: a cursor, a zoom and a pan over the lanes of one sequence, by key and by mouse."""
+"""The plot: a cursor, a zoom and a pan over the tracks of one sequence, by key and by mouse."""
 
 from typing import Any, ClassVar
 
@@ -11,8 +11,8 @@ from textual.strip import Strip
 from hmm_tui.tui.widgets.painting import Painted
 from hmm_tui.views.plot import picture
 from hmm_tui.views.plot.overlay import Overlay
-from hmm_tui.views.plot.picture import Lanes, Margins, Options
-from hmm_tui.views.plot.track import Ink, Lane
+from hmm_tui.views.plot.picture import Tracks, Margins, PlotOptions
+from hmm_tui.views.plot.track import Ink, Track
 from hmm_tui.views.plot.viewport import Viewport
 
 
@@ -46,16 +46,16 @@ class Plot(Painted, can_focus=True):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self.lanes: Lanes | None = None
-        self.frame, self.view, self.options = 0, Viewport(1, 1), Options()
-        self.rows: dict[Lane, int] = {}
+        self.tracks: Tracks | None = None
+        self.frame, self.view, self.options = 0, Viewport(1, 1), PlotOptions()
+        self.rows: dict[Track, int] = {}
         self._margins = Margins(0, 1, 0)
         self._overlay: Overlay | None = None
         self._drawn: tuple[object, ...] = ()
         self._grip: tuple[int, Viewport] | None = None  # where the mouse went down
 
-    def show(self, lanes: Lanes, frames: int, *, keeps_view: bool) -> None:
-        self.lanes, self.rows = lanes, {}  # A hidden plot gets its rows when it is shown.
+    def show(self, tracks: Tracks, frames: int, *, keeps_view: bool) -> None:
+        self.tracks, self.rows = tracks, {}  # A hidden plot gets its rows when it is shown.
         if not keeps_view or frames != self.view.frames:
             self.view, self.frame = Viewport(frames, self.view.cells), 0
         self.update()
@@ -65,14 +65,14 @@ class Plot(Painted, can_focus=True):
         self.view = view or self.view
         self.update()
 
-    def use(self, options: Options) -> None:
+    def use(self, options: PlotOptions) -> None:
         self.options = options
         self.update()
 
     def update(self) -> None:
-        if self.lanes and self.size.area:
-            self._margins = picture.margins(self.lanes, self.size.width)
-            self.rows = picture.heights(self.lanes, self.options, self.size.height)
+        if self.tracks and self.size.area:
+            self._margins = picture.fit_margins(self.tracks, self.size.width)
+            self.rows = picture.fit_heights(self.tracks, self.options, self.size.height)
             self.view = self.view.resized(self._margins.cells, self.frame)
         self.view = self.view.following(self.frame)
         self.refresh()
@@ -139,15 +139,15 @@ class Plot(Painted, can_focus=True):
         ink = Ink(self.app.current_theme.dark, not self.app.no_color)
         cursor = self.get_component_rich_style("plot--cursor")
         wanted = (
-            self.lanes,
+            self.tracks,
             tuple(self.rows.items()),
             self.view,
             self._margins,
             ink,
             self.rich_style,
         )
-        if self.lanes and wanted != self._drawn:
-            lines = picture.lines(self.lanes, self.rows, self.view, self._margins.left, ink)
+        if self.tracks and wanted != self._drawn:
+            lines = picture.draw_lines(self.tracks, self.rows, self.view, self._margins.left, ink)
             self._overlay = Overlay(lines, self._margins, self.rich_style, cursor)
             self._drawn = wanted
         return super().render_lines(crop)

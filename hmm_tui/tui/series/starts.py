@@ -1,5 +1,9 @@
 """Ways to begin: a sample where no file is open, and a model where none suits the file."""
 
+from hmm_tui.views.pages.host import FramePlace
+from hmm_tui.views.pages.lists import ListColumn, SeriesList
+from hmm_tui.views.pages.series import OpenFile
+from hmm_tui.views.pages.kind import list_samples
 from functools import partial
 
 from rich.cells import cell_len
@@ -8,9 +12,6 @@ from rich.text import Text
 from hmm_tui.formats.folders import sample_path
 from hmm_tui.tui.dialogs.chooser import Choice
 from hmm_tui.tui.page import Page
-from hmm_tui.tui.series.landmarks import Place
-from hmm_tui.tui.series.listings import Field, Listing
-from hmm_tui.tui.series.open_file import Opened
 from hmm_tui.views.printable import printable
 
 WELCOME = """
@@ -18,52 +19,46 @@ WELCOME = """
     reason for each frame's state. The samples are synthetic, and each has a model to match.
 """
 
-_SAMPLES = (
-    ("A wearable's readings", "synthetic-wearable.csv", "three channels, with true activities"),
-    ("A knee during squats", "synthetic-knee.csv", "count the repetitions"),
-    ("A stretch of DNA", "synthetic-dna.fa", "find the GC-rich regions"),
-    ("Hand gestures", "synthetic-gestures.csv", "many sequences, one HMM for each class"),
-)
 
 
 def first_choices(page: Page) -> list[Choice]:
     samples = [
-        Choice(title, partial(page.open_file, sample_path(name)), detail)
-        for title, name, detail in _SAMPLES
+        Choice(sample.title, partial(page.open_file, sample_path(sample.name)), sample.remark)
+        for sample in list_samples("series")
     ]
-    return [Choice("Open a file", page.shell.action_pick_file, "^F"), *samples]
+    return [Choice("Open a file", partial(page.shell.run_action, "pick_file"), "^F"), *samples]
 
 
-def model_listing(page: Page, opened: Opened) -> Listing:
+def list_models(page: Page, file: OpenFile) -> SeriesList:
     shell = page.shell
 
     def uses(*, is_certain: bool) -> list[Choice]:
         return [
             Choice(f"Use {fit.name}", partial(shell.use_model, fit.name), fit.model.summary)
-            for fit in opened.fits
+            for fit in file.fits
             if fit.is_certain == is_certain
         ]
 
     choices = [
         *uses(is_certain=True),
-        Choice("Train a model on this file", partial(shell.open_file, opened.path, "train")),
+        Choice("Train a model on this file", partial(shell.open_file, file.path, "train")),
         *uses(is_certain=False),
-        Choice("Pick another model", shell.action_models),
+        Choice("Pick another model", partial(shell.run_action, "models")),
     ]
-    if cell_len(opened.problem) > page.size.width - 4:
-        tell = partial(shell.tell, opened.problem, is_error=True)
+    if cell_len(file.problem) > page.size.width - 4:
+        tell = partial(shell.tell, file.problem, is_error=True)
         choices.append(Choice("Show the whole reason", tell))
 
-    def go(index: int, place: Place, is_chosen: bool) -> None:
+    def go(index: int, place: FramePlace, is_chosen: bool) -> None:
         if is_chosen:
             choices[index].run()
 
     width = max(cell_len(choice.title) for choice in choices)
-    fields = [
-        Field("", width, lambda at: printable(choices[at].title), is_name=True),
-        Field("", 40, lambda at: Text(choices[at].detail, "dim"), is_name=True),
+    columns = [
+        ListColumn("", width, lambda at: printable(choices[at].title), is_name=True),
+        ListColumn("", 40, lambda at: Text(choices[at].detail, "dim"), is_name=True),
     ]
     title = f"{page.session.model_name} doesn't suit this file"
-    return Listing(
-        title, "↑↓ Move · Enter Choose", len(choices), fields, go=go, lead=opened.problem
+    return SeriesList(
+        title, "↑↓ Move · Enter Choose", len(choices), columns, go=go, lead=file.problem
     )

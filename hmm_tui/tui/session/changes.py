@@ -4,9 +4,9 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from hmm_tui.analysis.disagreements import agree
-from hmm_tui.jobs.typed_input import Sentence
+from hmm_tui.jobs.typed_input import TypedSentence
 from hmm_tui.support.errors import InputError
-from hmm_tui.tui.session.typed_text import TypedText
+from hmm_tui.tui.session.typed_input import TypedInput
 
 
 class Changes(NamedTuple):
@@ -14,7 +14,7 @@ class Changes(NamedTuple):
     log_probability: float | None  # the old one, if it was of the same stretch of text
 
 
-def changes(before: TypedText, after: TypedText, sentence: Sentence) -> Changes:
+def find_changes(before: TypedInput, after: TypedInput, sentence: TypedSentence) -> Changes:
     decoding = after.decode(sentence)
     try:
         first = before.sentence_at(sentence.start)

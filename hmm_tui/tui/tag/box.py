@@ -23,14 +23,14 @@ class InputBox(TextBox):
         super().__init__(classes="pane")
         self.leave_keys(page, *_KEYS_OF_THE_PAGE, "ctrl+d", "ctrl+x", "ctrl+y", "ctrl+z")
         self._session = page.session
-        self._agreed: tuple[str | None, int] = (None, 0)  # the session's text and cursor
+        self._synced: tuple[str | None, int] = (None, 0)  # the session's text and cursor when last in step
         self._own_text, self._own_cursor = "", 0  # the box's, at that time
 
     def tell_session(self) -> None:
-        """What the user has typed, or where they have put the cursor."""
+        """Passes on what the user has typed, or where they have put the cursor."""
         text, cursor = self.text, self._lines.get_index_from_location(self.cursor_location)
         session = self._session
-        if self._agreed[0] != session.document.text:  # A new input is on its way to the box.
+        if self._synced[0] != session.typed.text:  # A new input is on its way to the box.
             return
         if text != self._own_text:
             session.type(text, cursor)
@@ -38,19 +38,20 @@ class InputBox(TextBox):
             session.point_at(cursor)
         else:
             return
-        self._agreed = session.document.text, cursor
+        self._synced = session.typed.text, cursor
         self._own_text, self._own_cursor = text, cursor
 
     def follow_session(self) -> None:
+        """Takes over a text or cursor that something else has changed, such as undo."""
         session = self._session
-        text, cursor = session.document.text, min(session.cursor, len(session.document.text))
-        if text != self._agreed[0]:
+        text, cursor = session.typed.text, min(session.cursor, len(session.typed.text))
+        if text != self._synced[0]:
             self.load_text(typable(text))
             self._own_text = self.text
-        if (text, cursor) != self._agreed:
+        if (text, cursor) != self._synced:
             # After the selected word, where typing goes on from it.
             word = session.selection and session.selection.word
-            self._agreed = text, cursor
+            self._synced = text, cursor
             self._own_cursor = min(word.end, len(text)) if word and word.start == cursor else cursor
             self.selection = Selection.cursor(self._lines.get_location_from_index(self._own_cursor))
         self.on_resize()
@@ -79,14 +80,14 @@ class InputBox(TextBox):
         return self.document
 
     def _name_input(self) -> None:
-        document, lines = self._session.document, self.document.line_count
-        self.placeholder = Content(printable(document.reader.prompt))
-        title = "Text" if lines > 1 else "Sentence"
-        place = f" · line {self.cursor_location[0] + 1:,} of {lines:,}" * (lines > 1)
-        if document.is_text:
-            taken = "raw: the model finds the words" if document.is_raw else "segmented"
-            other = "Segmented" if document.is_raw else "Raw"
-            hints = f"^G {other} · ^R History · F12 Activity example"
+        typed, lines = self._session.typed, self.document.line_count
+        self.placeholder = Content(printable(typed.reader.prompt))
+        place = f" · line {self.cursor_location[0] + 1:,} of {lines:,}" if lines > 1 else ""
+        if typed.reader.has_words:
+            title = "Text" if lines > 1 else "Sentence"
+            taken = "raw: the model finds the words" if typed.is_raw else "segmented"
+            switch = "^G Segmented" if typed.is_raw else "^G Raw"
+            hints = f"{switch} · ^R History · F12 Activity example"
             set_titles(self, f"{title} · {taken}{place}", hints)
         else:
-            set_titles(self, f"Readings{place}", "^R History")
+            set_titles(self, f"{typed.reader.title}{place}", "^R History")

@@ -9,18 +9,18 @@ from hmm_tui.support.phrasing import percent
 from hmm_tui.text.segmenter.hmm import JOIN
 from hmm_tui.views.columns import hanging
 from hmm_tui.views.printable import printable
-from hmm_tui.views.why import bulleted
+from hmm_tui.views.why import bullet_lines
 
 
 def join_lines(
     decoding: Decoding, gaps: Sequence[int], width: int, *, with_facts: bool
 ) -> Iterator[Text]:
     """A gap goes by the position of the syllable after it."""
-    reading, path = decoding.scored, decoding.trellis.path.tolist()
+    scored, path = decoding.scored, decoding.trellis.path.tolist()
     for gap in gaps:
-        left, right = reading.token(gap - 1), reading.token(gap)
+        left, right = scored.token(gap - 1), scored.token(gap)
         verdict = f"{left}_{right}: joined" if path[gap] == JOIN else f"{left} | {right}: apart"
         heading = printable(f"{verdict}, {percent(decoding.confidence[gap])} sure")
         yield from hanging("", heading, width, "bold")
-        evidence = reading.emission_evidence(gap, path[gap], path[gap - 1])
-        yield from bulleted(evidence, width, with_facts=with_facts)
+        evidence = scored.emission_evidence(gap, path[gap], path[gap - 1])
+        yield from bullet_lines(evidence, width, with_facts=with_facts)

@@ -6,8 +6,8 @@ from rich.segment import Segment
 
 from hmm_tui.analysis.decoding import Decoding
 from hmm_tui.support.phrasing import counted
-from hmm_tui.tui.session.changes import Changes, changes
-from hmm_tui.tui.session.session import Selection, Session
+from hmm_tui.tui.session.changes import Changes, find_changes
+from hmm_tui.tui.session.session import SelectedWord, Session
 from hmm_tui.tui.widgets.bands import BandsPane
 from hmm_tui.tui.widgets.lines import set_titles
 from hmm_tui.views import bands
@@ -19,21 +19,21 @@ _LEGEND = {bands.DOUBTFUL: "doubtful", bands.UNKNOWN: "unknown", bands.PINNED: "
 
 class LabelsPane(BandsPane):
     def show_session(self, session: Session) -> None:
-        document, selection, before = session.document, session.selection, session.before
-        noun = "Tags" if document.is_text else "States"
+        typed, selection, before = session.typed, session.selection, session.before
+        wording, has_classifier = typed.reader.wording, typed.reader.shows_classifier
         if selection is None:
-            set_titles(self, noun)
+            set_titles(self, wording.title)
             self.say(
-                session.problem or f"The {noun.lower()} will show here, as you type.",
+                session.problem or wording.awaiting,
                 is_problem=bool(session.problem) and not session.is_waiting,
             )
             return
         groups, marks, changed = [], "", Changes({}, None)
         for sentence, decoding, positions in session.surroundings(self.capacity):
-            found = changes(before, document, sentence) if before else Changes({}, None)
+            found = find_changes(before, typed, sentence) if before else Changes({}, None)
             if sentence == selection.sentence:
                 changed = found
-            rows = _text_rows if document.is_text else _series_rows
+            rows = _series_rows if has_classifier else _text_rows
             groups.append(
                 [
                     Cell(sentence.words[at].start, [*rows(decoding, at), *_was_row(found, at)])
@@ -41,12 +41,13 @@ class LabelsPane(BandsPane):
                 ]
             )
             marks += "".join(marks_of(decoding, at) for at in positions)
-        titles = ["", ""] if document.is_text else _series_titles(selection.decoding)
-        titles += [""] * any(len(cell.rows) > len(titles) for group in groups for cell in group)
+        titles = _series_titles(selection.decoding) if has_classifier else ["", ""]
+        if any(len(cell.rows) > len(titles) for group in groups for cell in group):
+            titles.append("")  # for the row of old labels
         self.show(groups, titles, selection.word.start)
 
         legend = "  ".join(f"{mark} {name}" for mark, name in _LEGEND.items() if mark in marks)
-        title = [noun, selection.sentence.note, _what_changed(session, changed), legend]
+        title = [wording.title, selection.sentence.note, _what_changed(session, changed), legend]
         set_titles(self, " · ".join(filter(None, title)), _scores(selection, changed))
 
 
@@ -57,7 +58,7 @@ def _text_rows(decoding: Decoding, at: int) -> Iterator[list[Segment]]:
 
 def _series_titles(decoding: Decoding) -> list[str]:
     labels = decoding.scored.labels
-    return ["reading", "HMM", "classifier", f"P({labels[1]})" if len(labels) == 2 else "chance"]
+    return ["observed", "HMM", "classifier", f"P({labels[1]})" if len(labels) == 2 else "posterior"]
 
 
 def _series_rows(decoding: Decoding, at: int) -> Iterator[list[Segment]]:
@@ -66,9 +67,9 @@ def _series_rows(decoding: Decoding, at: int) -> Iterator[list[Segment]]:
     if decoding.scored.is_unknown(at):
         yield [Segment("–", DIM)]
     else:
-        yield label_row(labels[alone], labels, bands.DIFFERS * bool(alone != decoding.labels[at]))
-    chance = decoding.posteriors[at, 1] if len(labels) == 2 else decoding.confidence[at]
-    yield [Segment(f"{chance:.4f}".removeprefix("0")[:5])]
+        yield label_row(labels[alone], labels, "" if alone == decoding.labels[at] else bands.DIFFERS)
+    posterior = decoding.posteriors[at, 1] if len(labels) == 2 else decoding.confidence[at]
+    yield [Segment(f"{posterior:.4f}".removeprefix("0")[:5])]
 
 
 def _was_row(found: Changes, at: int) -> list[list[Segment]]:
@@ -83,11 +84,11 @@ def _what_changed(session: Session, changed: Changes) -> str:
     if session.before is None:
         return ""
     name = session.before.model_name
-    since = f" from {name}" * (name != session.model_name)
-    return f"{counted(len(changed.was), 'change') if changed.was else 'no change'}{since}"
+    changes = counted(len(changed.was), "change") if changed.was else "no change"
+    return changes if name == session.model_name else f"{changes} from {name}"
 
 
-def _scores(selection: Selection, changed: Changes) -> str:
+def _scores(selection: SelectedWord, changed: Changes) -> str:
     decoding, old = selection.decoding, changed.log_probability
     was = "" if old in (None, decoding.log_probability) else f" (was {old:.6f})"
     likelihood = decoding.trellis.log_likelihood

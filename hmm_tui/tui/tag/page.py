@@ -26,7 +26,7 @@ from hmm_tui.views.explanation import whole_explanation
 if TYPE_CHECKING:
     from hmm_tui.tui.tag.model_editor import ModelEditor
 
-_WIDE_ENOUGH_FOR_CUES, _WIDE = 58, 200
+_WIDTH_FOR_FEATURES, _WIDE = 58, 200
 _FOR_TEXT = {"join", "split", "toggle_raw"}
 _FOR_SERIES = {"edit_model"}
 
@@ -34,15 +34,15 @@ _FOR_SERIES = {"edit_model"}
 class TagPage(Page):
     HELP = """Type or paste a text, and it is tagged at every key. A text with underscores, such as
     học_sinh học bài, is taken as segmented; in one without, the model joins syllables into words.
-    With a series model, type readings instead: they are frames, and get states.
+    With a series model, type observations instead: they are frames, and get states.
 
     The word at the cursor is explained. Scores has a row for each tag: how likely the tag is to
-    emit the word, to follow the tag before, and to lead to the tag after; and its chance over all
-    paths (the posterior). Why sets the best path against its rival, the best path with another tag
+    emit the word, to follow the tag before, and to lead to the tag after; and its posterior, the
+    probability over all paths. Why sets the best path against its rival, the best path with another tag
     there. The terms are where the two differ, and their log ratios add up to the margin. If a
     tag is wrong, F5 corrects it and retrains the model.
 
-    Marks: ? doubtful, less than 80% sure; * unknown to the model, or a missing reading; ● pinned
+    Marks: ? doubtful, less than 80% sure; * unknown to the model, or a missing value; ● pinned
     by you; ≠ a classifier that sees each frame alone says otherwise. log P is the best path's
     log probability, and the log-likelihood sums every path."""
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -73,7 +73,7 @@ class TagPage(Page):
         self.panes = ExplanationPanes()
         self._editor: ModelEditor | None = None
         self._shown: tuple[object, ...] = ()
-        self._was_text = self.session.document.is_text
+        self._had_words = self.session.typed.reader.has_words
         yield from (self._box, self._labels, self.panes)
 
     def on_mount(self) -> None:
@@ -83,7 +83,7 @@ class TagPage(Page):
     def refresh_page(self) -> None:
         session, selection = self.session, self.session.selection
         self._box.follow_session()
-        shown = (session.document, selection, session.before, self.app.size)
+        shown = (session.typed, selection, session.before, self.app.size)
         if shown != self._shown:
             self._labels.show_session(session)
         if selection is None:
@@ -96,30 +96,28 @@ class TagPage(Page):
                 self._editor.follow_session()
             except InputError:  # Another model has come, which can't be edited.
                 self.on_model_editor_closed()
-        if self._was_text != session.document.is_text:
-            self._was_text = session.document.is_text
+        if self._had_words != session.typed.reader.has_words:
+            self._had_words = session.typed.reader.has_words
             self.refresh_bindings()
 
     def on_resize(self) -> None:
         self.refresh_page()
 
     def open_file(self, path: Path) -> None:
-        text = TextSource.of_path(path).read()
-        self.shell.use_tagger()
-        self.session.open(text.rstrip())
+        self.shell.open_text(path)
 
     def commands(self) -> Iterable[Command]:
         yield from self._exports()
         yield Command("Remove every pin and join", partial(what_if.clear_marks, self.session))
-        if self.session.document.is_text:
+        if self.session.typed.reader.has_words:
             yield Command("Explain why syllables were joined, or weren't", self._explain_joins)
             correct = partial(self.shell.go_to, "correct", lambda page: page.take_typed())
             yield Command("Correct this text's tags, and retrain", correct)
-        if self.session.document.is_edited:
+        if self.session.typed.is_edited:
             yield Command("Save the edited model", self._save_model)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action not in (_FOR_SERIES if self.session.document.is_text else _FOR_TEXT)
+        return action not in (_FOR_SERIES if self.session.typed.reader.has_words else _FOR_TEXT)
 
     def on_bands_pane_picked(self, event: LabelsPane.Picked) -> None:
         self.session.point_at(event.key)
@@ -166,7 +164,7 @@ class TagPage(Page):
         self.session.redo()
 
     def action_clear(self) -> None:
-        if self.session.document.text:
+        if self.session.typed.text:
             self.session.open("")
 
     def action_details(self) -> None:
@@ -176,18 +174,18 @@ class TagPage(Page):
     def action_export(self) -> None:
         from hmm_tui.tui import menus
 
-        what_if.selected(self.session)
-        self.app.push_screen(menus.exports(self._exports()))
+        what_if.require_selection(self.session)
+        self.app.push_screen(menus.exports_menu(self._exports()))
 
     def action_history(self) -> None:
         from hmm_tui.tui import menus
 
         self.shell.remember_input()
-        text = self.session.document.text
+        text = self.session.typed.text
         history = [each for each in settings.read_settings().history if each.text != text]
         if not history:
             raise InputError("The history is empty so far. It keeps what you type here.")
-        self.app.push_screen(menus.history(self.shell, history))
+        self.app.push_screen(menus.history_menu(self.shell, history))
 
     async def action_edit_model(self) -> None:
         from hmm_tui.tui.tag.model_editor import ModelEditor
@@ -221,8 +219,8 @@ class TagPage(Page):
     def _explain_joins(self) -> None:
         from hmm_tui.tui.dialogs.viewer import Viewer
 
-        what_if.selected(self.session)
-        if not self.session.document.is_raw:
+        what_if.require_selection(self.session)
+        if not self.session.typed.is_raw:
             raise InputError("This text is taken as segmented, so nothing was joined. ^G switches.")
         decoding, gaps = what_if.gaps_of_word(self.session) or (None, [])
         if decoding is None or not gaps:
@@ -234,4 +232,4 @@ class TagPage(Page):
 
     def _joins(self, width: int) -> Iterator[Text]:
         if found := what_if.gaps_of_word(self.session):
-            yield from join_lines(*found, width, with_facts=width >= _WIDE_ENOUGH_FOR_CUES)
+            yield from join_lines(*found, width, with_facts=width >= _WIDTH_FOR_FEATURES)

@@ -56,6 +56,14 @@ class Form(RowList):
         index = titles.index(title) + 1 if title in titles else 0
         self.show(len(questions) + 1, self._line, index=index)
 
+    def ask_open_question(self) -> bool:
+        """Moves to the first question that needs an answer, and asks it. False if none does."""
+        rows = [at + 1 for at, question in enumerate(self._questions) if question.is_open]
+        if rows:
+            self.go_to(rows[0])
+            self.action_choose()
+        return bool(rows)
+
     def action_cycle(self, step: int) -> None:
         if (question := self.question) and question.options and not question.takes_several:
             options = list(question.options)
@@ -86,7 +94,7 @@ class Form(RowList):
                 Choice(option, partial(answer, option), remark, question.help)
                 for option, remark in question.options.items()
             ]
-            index = list(question.options).index(question.answer)
+            index = 0 if question.is_open else list(question.options).index(question.answer)
             self.app.push_screen(Chooser(question.title, choices, index=index))
 
     def _answer(self, question: Question, *answers: str) -> None:
@@ -100,6 +108,8 @@ class Form(RowList):
             )
         question = self._questions[index - 1]
         answer = Text(printable(question.answer) or "–")
+        if question.is_open:
+            answer = Text("? to be answered", "bold")
         if index == self.index and question.options and not question.takes_several:
             answer.truncate(max(width - _TITLE_WIDTH - 2, 1), overflow="ellipsis")
             answer = Text.assemble("‹", answer, "›")

@@ -1,5 +1,8 @@
 """The Train page: from a file to a model that is saved and in use."""
 
+from hmm_tui.tui.host import save_and_use
+from hmm_tui.views.pages.kind import KindPages, all_pages, find_owner, list_samples
+from hmm_tui.support.progress import Progress
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -14,22 +17,14 @@ from hmm_tui.formats.atomic import AlreadyExistsError
 from hmm_tui.formats.folders import sample_path
 from hmm_tui.jobs import store
 from hmm_tui.jobs.plan import NAME, NONE, Outcome, Plan
-from hmm_tui.jobs.plans import Use, plan_for
-from hmm_tui.series.frontend.plan import SeriesPlan
-from hmm_tui.series.frontend.training_report import sizes_table
-from hmm_tui.series.model import SeriesModel
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.progress import Step
-from hmm_tui.text.model import TextModel
-from hmm_tui.training.sizes import Size
 from hmm_tui.tui.dialogs.chooser import Choice
 from hmm_tui.tui.dialogs.files import FilePicker
 from hmm_tui.tui.dialogs.prompts import Confirm
-from hmm_tui.tui.model.managing import save_and_use
 from hmm_tui.tui.page import Command, Page
 from hmm_tui.tui.train.form import Form
-from hmm_tui.tui.train.preview import preview
-from hmm_tui.tui.widgets.lines import Sheet, set_titles
+from hmm_tui.tui.widgets.lines import TextPane, set_titles
 from hmm_tui.tui.widgets.offers import Offers
 from hmm_tui.tui.widgets.painting import Across, Down
 from hmm_tui.views.chart import line_chart
@@ -37,14 +32,9 @@ from hmm_tui.views.printable import printable
 
 _WELCOME = """Train a tagger on a tagged corpus (CoNLL-U, word/TAG, two columns, JSON Lines), or an
 HMM on a table, a FASTA file or lines of symbols, with labels or without."""
-_SAMPLES = {
-    "corpus.txt": ("Try a corpus", "tagged Vietnamese sentences"),
-    "synthetic-wearable.csv": ("Try a labelled table", "a wearable's readings; synthetic"),
-    "synthetic-knee.csv": ("Try Baum-Welch", "a knee's angle, with no labels; synthetic"),
-    "synthetic-gestures.csv": ("Try one HMM a class", "gestures; synthetic"),
-}
 _READY = "Enter trains. The settings are suggested from the file; ↓ goes to them."
-_TALLEST_CHART, _WIDTH_FOR_SIZES = 20, 64
+_UNANSWERED = "The file can be read in more than one way. Enter asks which is meant."
+_TALLEST_CHART = 20
 
 
 class TrainPage(Page):
@@ -72,13 +62,13 @@ class TrainPage(Page):
         self._plan: Plan | None = None
         self._offers, self._form = Offers(self, "Train"), Form()
         self._hint, self._report = (
-            Sheet(classes="pane", id="hint"),
-            Sheet(classes="pane", id="report"),
+            TextPane(classes="pane", id="hint"),
+            TextPane(classes="pane", id="report"),
         )
         self._hint.can_focus = False
         bench = Across(Down(self._form, self._hint, id="settings"), self._report)
-        self._climb: list[float] = []
-        self.last_trained_on: list[Path] = []
+        self._log_likelihoods: list[float] = []
+        self._pages = KindPages()  # of the plan's kind
         set_titles(self._form, "Settings")
         yield from (self._offers, bench)
 
@@ -97,19 +87,24 @@ class TrainPage(Page):
 
     def commands(self) -> Iterator[Command]:
         if self._plan:
-            for use in Use:
-                again = partial(self.open_file, self._plan.paths[0], use)
-                yield Command(f"Read the file as {use}", again)
+            for pages in all_pages():
+                for way in pages.ways_to_train:
+                    yield Command(way, partial(self.open_file, self._plan.paths[0], pages, way))
 
-    def open_file(self, path: Path, use: Use | None = None) -> None:
+    def open_file(self, path: Path, pages: KindPages | None = None, way: str = "") -> None:
+        """For the given kind of model, or else for the one that claims the file."""
+
+        def work(progress: Progress) -> tuple[KindPages, Plan]:
+            owner = pages or find_owner(path)[0]
+            return owner, owner.make_plan(path, way, progress)
+
         def stopped(problem: str) -> None:
             if self._plan is None:
                 self._welcome(problem)
             elif problem:
                 self.shell.tell(problem, is_error=True)
 
-        work = partial(plan_for, path, use)
-        self.run_job(f"Reading {path.name}", work, self._planned, on_stop=stopped)
+        self.run_job(f"Reading {path.name}", work, self._show_plan, on_stop=stopped)
 
     def on_form_answered(self) -> None:
         if self._plan:
@@ -123,7 +118,7 @@ class TrainPage(Page):
     def on_row_list_highlighted(self) -> None:
         question = self._form.question
         set_titles(self._hint, question.title if question else "Train")
-        self._hint.show(Text(printable(question.help) if question else _READY))
+        self._hint.show(Text(printable(question.help) if question else self._advice()))
 
     def action_other_pane(self) -> None:
         self.screen.focus_next()
@@ -139,6 +134,9 @@ class TrainPage(Page):
     def action_train(self) -> None:
         if self.job or self._plan is None:
             return
+        if self._form.ask_open_question():
+            self.on_row_list_highlighted()
+            return
         try:
             store.require_savable(self._plan[NAME])
         except AlreadyExistsError as error:
@@ -148,18 +146,22 @@ class TrainPage(Page):
         else:
             self._train(self._plan, overwrite=False)
 
+    def _advice(self) -> str:
+        is_open = self._plan and any(question.is_open for question in self._plan.questions())
+        return _UNANSWERED if is_open else _READY
+
     def _welcome(self, problem: str = "") -> None:
-        def pick() -> None:
-            self.app.push_screen(FilePicker("Open a file to train on", self.open_file))
+        pick = partial(self.shell.run_action, "pick_file")
 
         samples = [
-            Choice(title, partial(self.open_file, sample_path(name)), remark)
-            for name, (title, remark) in _SAMPLES.items()
+            Choice(sample.title, partial(self.open_file, sample_path(sample.name)), sample.remark)
+            for sample in list_samples("train")
         ]
         self._offers.show(_WELCOME, [Choice("Open a file", pick, "^F"), *samples], problem)
         self._offers.cover(True)
 
-    def _planned(self, plan: Plan) -> None:
+    def _show_plan(self, planned: tuple[KindPages, Plan]) -> None:
+        self._pages, plan = planned
         self._plan = plan
         self._offers.cover(False)
         self._ask(plan, afresh=True)
@@ -168,71 +170,64 @@ class TrainPage(Page):
             self.focus_page()
 
     def _ask(self, plan: Plan, *, afresh: bool = False) -> None:
-        model = self.session.model
-        if isinstance(plan, SeriesPlan) and plan["Start from"] in ("", NONE):
-            plan.start = (
-                (self.session.model_name, model) if isinstance(model, SeriesModel) else None
-            )
+        self._pages.offer_start(plan, self.session.model_name, self.session.model)
         self._form.ask("Train", plan.questions(), afresh=afresh)
         self.on_row_list_highlighted()
 
     def _show_preview(self, plan: Plan) -> None:
         set_titles(self._report, plan.paths[0].name)
-        self._report.draw(partial(preview, plan))
+        self._report.draw(partial(self._preview, plan))
+
+    def _preview(self, plan: Plan, width: int) -> Iterator[Text]:
+        yield Text(printable(plan.about), "bold")
+        if others := plan.paths[1:]:
+            yield Text(printable(f"Also: {', '.join(path.name for path in others)}"))
+        yield Text()
+        yield from self._pages.preview_plan(plan, width)
 
     def _train(self, plan: Plan, *, overwrite: bool) -> None:
         def stopped(problem: str) -> None:
             set_titles(self._report, "Not trained")
             message = Text(printable(problem or "Cancelled. Nothing was saved."), "bold")
-            self._report.draw(lambda width: [message, Text(), *preview(plan, width)])
+            self._report.draw(lambda width: [message, Text(), *self._preview(plan, width)])
 
-        done = partial(self._trained, plan[NAME], overwrite)
+        done = partial(self._save_outcome, plan[NAME], overwrite)
         self.run_job("Training", plan.work(), done, on_step=self._follow, on_stop=stopped)
-        self._climb, self.last_trained_on = [], list(plan.paths)
+        self._log_likelihoods, self.session.trained_on = [], list(plan.paths)
         set_titles(self._report, "Training")
         self._report.show(Text("Reading…"))
 
     def _follow(self, step: Step) -> None:
         if step.log_likelihood is not None:
-            del self._climb[max(step.done - 1, 0) :]  # Another start, or size, begins afresh.
-            self._climb.append(step.log_likelihood)
+            del self._log_likelihoods[max(step.done - 1, 0) :]  # Another start, or size, begins afresh.
+            self._log_likelihoods.append(step.log_likelihood)
         stage = Text(printable(step.stage), "bold")
-        self._report.draw(lambda width: [stage, *self._chart(self._climb, width)])
+        self._report.draw(lambda width: [stage, *self._chart(self._log_likelihoods, width)])
 
-    def _chart(self, climb: list[float], width: int) -> Iterator[Text]:
-        if climb:
-            yield from (Text(), Text(f"Log-likelihood {climb[-1]:,.4f}, by iteration", "dim"))
+    def _chart(self, log_likelihoods: list[float], width: int) -> Iterator[Text]:
+        if log_likelihoods:
+            yield from (Text(), Text(f"Log-likelihood {log_likelihoods[-1]:,.4f}, by iteration", "dim"))
             height = min(max(self.app.size.height // 2 - 3, 3), _TALLEST_CHART)
-            yield from line_chart(climb, width, height, self.app.current_theme.primary)
+            yield from line_chart(log_likelihoods, width, height, self.app.current_theme.primary)
 
-    def _trained(self, name: str, overwrite: bool, outcome: Outcome) -> None:
+    def _save_outcome(self, name: str, overwrite: bool, outcome: Outcome) -> None:
         model = outcome.model
         try:
             store.save(model, name, overwrite=overwrite)
         except InputError as error:
             save_and_use(self.shell, model, name, f"It is trained, but not saved. {error}")
-            verdict = "Trained."
+            status = "Trained."
         else:
             self.shell.use_model(name, model)
-            verdict = f"✓ Saved and in use: {name}"
+            status = f"✓ Saved and in use: {name}"
 
         def report(width: int) -> Iterator[RenderableType]:
-            yield from (Text(printable(verdict), "bold"), Text(printable(model.summary)))
-            if outcome.sizes:
-                yield from (Text(), _sizes(outcome.sizes, width))
+            yield from (Text(printable(status), "bold"), Text(printable(model.summary)))
+            yield from self._pages.report_training(outcome, width)
             yield from (*self._chart(list(outcome.log_likelihoods), width), Text())
             yield from (Text(printable(note)) for note in outcome.notes)
 
-        use = "F2 Tag" if isinstance(model, TextModel) else "F6 Decode"
-        set_titles(self._report, "Trained", f"{use} · F7 Model · F9 Evaluate")
+        set_titles(self._report, "Trained", self._pages.after_training)
         self._report.draw(report)
 
 
-def _sizes(sizes: Sequence[Size], width: int) -> RenderableType:
-    if width >= _WIDTH_FOR_SIZES:
-        return sizes_table(sizes)
-    best = min(size.bic for size in sizes)
-    lines = Text.assemble((f"states{'BIC':>13}{'held-out':>11}", "dim"))
-    for states, _, bic, held_out in sizes:
-        lines.append(f"\n{states:<6}{bic:13.2f}{held_out:11.4f}" + "  ← kept" * (bic == best))
-    return lines

@@ -10,14 +10,14 @@ from textual.strip import Strip
 
 from hmm_tui.analysis.walk import Walk
 from hmm_tui.support.arrays import Ints
-from hmm_tui.tui.widgets.lines import Canvas
-from hmm_tui.views.trellis_grid import HEADING_LINES, Grid, Inks
+from hmm_tui.tui.widgets.lines import ScrollingLines
+from hmm_tui.views.trellis_grid import HEADING_LINES, TrellisGrid, TrellisStyles
 
 _SHADES = 8
 _DEEPEST_SHADE = 0.42
 
 
-class GridPane(Canvas, can_focus=False):
+class GridPane(ScrollingLines, can_focus=False):
     COMPONENT_CLASSES: ClassVar[set[str]] = {"grid--line", "grid--cursor", "grid--shade"}
     DEFAULT_CSS = """
     GridPane.pane { padding: 0; overflow-x: hidden; scrollbar-gutter: stable; }
@@ -33,12 +33,12 @@ class GridPane(Canvas, can_focus=False):
 
     def __init__(self) -> None:
         super().__init__(classes="pane")
-        self.grid: Grid | None = None
+        self.grid: TrellisGrid | None = None
         self._rows = self._row = 0
 
     def show(self, walk: Walk, path: Ints, *, in_logs: bool) -> None:
         first = self.grid.first if self.grid else 0
-        self.grid = Grid(walk, path, first, self.app.size.width - 3, self._inks(), in_logs=in_logs)
+        self.grid = TrellisGrid(walk, path, first, self.app.size.width - 3, self._cell_styles(), in_logs=in_logs)
         self._rows, self._row = len(walk.table.rows), walk.row
         self.styles.height = (
             2 + HEADING_LINES + min(self._rows, max(self.app.size.height * 5 // 8 - 7, 1))
@@ -65,11 +65,11 @@ class GridPane(Canvas, can_focus=False):
         strip = Strip(self.grid.heading(y) if y < HEADING_LINES else self.grid.row(row))
         return strip.adjust_cell_length(self.size.width).apply_style(self.rich_style)
 
-    def _inks(self) -> Inks:
+    def _cell_styles(self) -> TrellisStyles:
         paper, ink = self.background_colors[1], self.get_component_styles("grid--shade").background
         shades = [
             Style(bgcolor=paper.blend(ink, _DEEPEST_SHADE * level / _SHADES).rich_color)
             for level in range(_SHADES + 1)
         ]
         line, cursor = map(self.get_component_rich_style, ("grid--line", "grid--cursor"))
-        return Inks(shades, line, cursor)
+        return TrellisStyles(shades, line, cursor)

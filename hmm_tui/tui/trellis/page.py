@@ -1,5 +1,6 @@
 """The Trellis page."""
 
+from pathlib import Path
 from collections.abc import Iterable
 from functools import partial
 from typing import ClassVar
@@ -18,7 +19,7 @@ from hmm_tui.tui.dialogs.prompts import Prompt
 from hmm_tui.tui.page import Command, Page
 from hmm_tui.tui.session import what_if
 from hmm_tui.tui.trellis.grid import GridPane
-from hmm_tui.tui.widgets.lines import RowList, Sheet, set_titles
+from hmm_tui.tui.widgets.lines import RowList, TextPane, set_titles
 from hmm_tui.tui.widgets.offers import Offers
 from hmm_tui.tui.widgets.painting import Across
 from hmm_tui.views.trellis import MEANING, path_row, step_lines, step_title
@@ -42,10 +43,11 @@ class TrellisPage(Page, can_focus=True):
     other end. The posterior is forward × backward, over the likelihood of the whole input."""
     DEFAULT_CSS = """
     TrellisPage > Across { height: 1fr; }
-    TrellisPage Sheet.pane, TrellisPage RowList.pane { width: 1fr; height: 100%; }
-    TrellisPage Sheet.pane { padding: 0 0 0 1; }
+    TrellisPage TextPane.pane, TrellisPage RowList.pane { width: 1fr; height: 100%; }
+    TrellisPage TextPane.pane { padding: 0 0 0 1; }
     TrellisPage RowList.pane { padding: 0; }
     """
+    TAKES_TEXT = True
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "advance(1)", "Step", tooltip="Take a step; at the end, start again"),
         Binding("n", "column", "Column", tooltip="Fill the next column"),
@@ -67,14 +69,14 @@ class TrellisPage(Page, can_focus=True):
         Binding("down", "move(0, 1)", show=False),
         Binding("home", "move(-1000000000, 0)", show=False),
         Binding("end", "move(1000000000, 0)", show=False),
-        Binding("pagedown", "scroll_sums(4)", show=False, tooltip="Scroll the candidates down"),
-        Binding("pageup", "scroll_sums(-4)", show=False, tooltip="Scroll the candidates up"),
+        Binding("pagedown", "scroll_arithmetic(4)", show=False, tooltip="Scroll the candidates down"),
+        Binding("pageup", "scroll_arithmetic(-4)", show=False, tooltip="Scroll the candidates up"),
     ]
 
     def compose(self) -> ComposeResult:
-        self._grid, self._sums = GridPane(), Sheet(classes="pane")
+        self._grid, self._arithmetic = GridPane(), TextPane(classes="pane")
         self._list = RowList(classes="pane")
-        self._sums.can_focus = self._list.can_focus = False
+        self._arithmetic.can_focus = self._list.can_focus = False
         self._walk: Walk | None = None
         self._values, self._in_logs, self._is_listing = Values.VITERBI, False, False
         self._k = 10
@@ -82,7 +84,7 @@ class TrellisPage(Page, can_focus=True):
         self._is_playing = False
         self._offers = Offers(self, "Trellis")
         self._offers.display = False
-        yield from (self._grid, Across(self._sums, self._list), self._offers)
+        yield from (self._grid, Across(self._arithmetic, self._list), self._offers)
 
     def on_mount(self) -> None:
         self.set_interval(_SECONDS_A_STEP, self._play_on)
@@ -105,6 +107,9 @@ class TrellisPage(Page, can_focus=True):
             label = int(selection.decoding.labels[selection.position])
             walk.point_at(selection.position, walk.table.rows.index(label))
         self._draw()
+
+    def open_file(self, path: Path) -> None:
+        self.shell.open_text(path)
 
     def focus_page(self) -> None:
         self.screen.set_focus(self._offers.rows if self._offers.display else self)
@@ -142,19 +147,19 @@ class TrellisPage(Page, can_focus=True):
         if self._walk:
             self._is_listing = False
             self._walk.advance(steps)
-            self._stepped()
+            self._after_step()
 
     def action_column(self) -> None:
         if self._walk:
             self._is_listing = False
             self._walk.advance_column()
-            self._stepped()
+            self._after_step()
 
     def action_finish(self) -> None:
         if self._walk:
             self._is_listing = False
             self._walk.finish()
-            self._stepped()
+            self._after_step()
 
     def action_play(self) -> None:
         self._is_playing = not self._is_playing
@@ -172,7 +177,7 @@ class TrellisPage(Page, can_focus=True):
         self._is_listing = not self._is_listing
         if self._walk:
             self._walk.finish()
-        self._stepped()
+        self._after_step()
 
     def action_pin(self) -> None:
         if self._walk:
@@ -185,13 +190,13 @@ class TrellisPage(Page, can_focus=True):
     def action_redo(self) -> None:
         self.session.redo()
 
-    def action_scroll_sums(self, lines: int) -> None:
-        self._sums.action_move(lines)
+    def action_scroll_arithmetic(self, lines: int) -> None:
+        self._arithmetic.action_move(lines)
 
     def action_export(self) -> None:
         from hmm_tui.tui import menus
 
-        self.app.push_screen(menus.exports(self._exports()))
+        self.app.push_screen(menus.exports_menu(self._exports()))
 
     def _exports(self) -> Iterable[Command]:
         from hmm_tui.tui.exports import trellis_commands
@@ -206,19 +211,19 @@ class TrellisPage(Page, can_focus=True):
         self._values = values
         if old := self._walk:
             self._walk = Walk(TrellisTable(old.table.decoding, values), old.position, old.label)
-        self._stepped()
+        self._after_step()
 
     def _set_k(self, text: str) -> None:
         if not (text.isdecimal() and len(text) < 10):
             raise InputError("Type a whole number, such as 20.")
-        self._paths = k_best(what_if.selected(self.session).decoding.trellis, int(text))
+        self._paths = k_best(what_if.require_selection(self.session).decoding.trellis, int(text))
         self._k, self._is_listing = int(text), True
         self._draw()
 
     def _point_at(self, position: int, row: int) -> None:
         if self._walk:
             self._walk.point_at(position, row)
-            self._stepped()
+            self._after_step()
 
     def _show_path(self) -> None:
         """The cursor goes to where the listed path first leaves the best one."""
@@ -230,7 +235,7 @@ class TrellisPage(Page, can_focus=True):
             )
             self._point_at(position, walk.table.rows.index(path[position]))
 
-    def _stepped(self) -> None:
+    def _after_step(self) -> None:
         if self._walk and self._walk.phase == "done":
             self._is_playing = False
             self.session.select(self._walk.position)  # which draws the page
@@ -245,7 +250,7 @@ class TrellisPage(Page, can_focus=True):
     def _draw(self) -> None:
         walk, is_wide = self._walk, self.app.size.width >= _WIDTH_FOR_BOTH_PANES
         self._list.display = bool(walk) and (is_wide or self._is_listing)
-        self._sums.display = is_wide or not self._list.display
+        self._arithmetic.display = is_wide or not self._list.display
         if walk is None:
             self._offers.ask_for_input(_WELCOME)
             return
@@ -258,13 +263,15 @@ class TrellisPage(Page, can_focus=True):
         place = f"{decoding.scored.token_noun} {walk.position + 1:,} of {len(decoding):,}"
         if walk.phase != "done":
             place = f"step {walk.step + 1:,} of {walk.length:,} · Bksp Back · Enter Finish"
-        title = f"{self._values[0].upper()}{self._values[1:]}{' (logs)' * self._in_logs}"
+        title = f"{self._values[0].upper()}{self._values[1:]}"
+        if self._in_logs:
+            title += " (logs)"
         set_titles(self._grid, f"{title}: {MEANING[self._values]}", place)
-        set_titles(self._sums, step_title(walk))
-        self._sums.draw(partial(step_lines, walk, in_logs=self._in_logs))
+        set_titles(self._arithmetic, step_title(walk))
+        self._arithmetic.draw(partial(step_lines, walk, in_logs=self._in_logs))
 
     def _list_paths(self, walk: Walk) -> None:
-        decoding, index = walk.table.decoding, self._list.index * self._is_listing
+        decoding, index = walk.table.decoding, self._list.index if self._is_listing else 0
         if not self._paths:
             self._paths, index = k_best(decoding.trellis, self._k), 0
         paths = self._paths

@@ -11,7 +11,7 @@ from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
 
-from hmm_tui.tui.widgets.lines import Canvas, strip_of
+from hmm_tui.tui.widgets.lines import ScrollingLines, strip_of
 from hmm_tui.views.bands import DIM, Cell, Placed, band_line, wrapped
 from hmm_tui.views.columns import hanging
 from hmm_tui.views.printable import printable
@@ -19,7 +19,7 @@ from hmm_tui.views.printable import printable
 _WIDEST_TITLE = 16
 
 
-class BandsPane(Canvas, can_focus=False):
+class BandsPane(ScrollingLines, can_focus=False):
     """It is as tall as its content, up to about a quarter of the screen."""
 
     COMPONENT_CLASSES: ClassVar[set[str]] = {"bands--selected", "bands--problem"}
@@ -75,9 +75,9 @@ class BandsPane(Canvas, can_focus=False):
             return
         rows = len(self._titles)
         width -= cell_len(self._titles[0])
-        self._bands = list(wrapped(self._groups, width, 2))
+        self._bands = list(wrap_cells(self._groups, width, 2))
         if len(self._bands) * rows > self.most_lines:
-            tight = list(wrapped(self._groups, width, 1))
+            tight = list(wrap_cells(self._groups, width, 1))
             self._bands = tight if len(tight) * rows <= max(self.most_lines, rows) else self._bands
         gap = int(self.most_lines >= 3 * rows + 2 or rows > 3)
         self._pitch = rows + gap

@@ -14,7 +14,7 @@ from textual.message import Message
 from hmm_tui.analysis.candidates import Candidate, candidates
 from hmm_tui.analysis.decoding import Decoding
 from hmm_tui.analysis.explanation import Explanation, explain
-from hmm_tui.tui.widgets.lines import RowList, Sheet, set_titles
+from hmm_tui.tui.widgets.lines import RowList, TextPane, set_titles
 from hmm_tui.tui.widgets.painting import Across
 from hmm_tui.views.explanation import whole_explanation
 from hmm_tui.views.scores import ScoreTable
@@ -31,7 +31,7 @@ SCROLLING = (
 )
 
 
-class WhyPane(Sheet, can_focus=False):
+class WhyPane(TextPane, can_focus=False):
     DEFAULT_CSS = "WhyPane.pane { width: 1fr; height: 100%; padding: 0 0 0 1; }"
 
     def __init__(self) -> None:
@@ -76,7 +76,7 @@ class ExplanationPanes(Across):
         super().__init__(**options)
         self.explanation: Explanation | None = None
         self.scores, self.why = RowList(classes="pane"), WhyPane()
-        self._evidence = Sheet(classes="pane", id="evidence")
+        self._evidence = TextPane(classes="pane", id="evidence")
         self.scores.can_focus = self._evidence.can_focus = False
         self._decoding: Decoding | None = None
         self._position = 0

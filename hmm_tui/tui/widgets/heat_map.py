@@ -17,7 +17,7 @@ from hmm_tui.tui.widgets.painting import Painted
 from hmm_tui.views.bands import DIM
 from hmm_tui.views.colours import chip_style
 from hmm_tui.views.columns import shortened
-from hmm_tui.views.heat_map import Grid, Layout, lay_out
+from hmm_tui.views.heat_map import HeatGrid, HeatLayout, lay_out
 from hmm_tui.views.printable import printable
 
 _SHADES = 12
@@ -49,13 +49,13 @@ class HeatMap(Painted, can_focus=True):
 
     def __init__(self) -> None:
         super().__init__(classes="pane")
-        self.grid: Grid | None = None
+        self.grid: HeatGrid | None = None
         self.row = self.column = 0
         self._first_row = self._first_column = 0
         self._styles: dict[tuple[str, int], Style] = {}
         self._lines = lru_cache(maxsize=256)(self._line)
 
-    def show(self, grid: Grid, row: int = 0, column: int = 0) -> None:
+    def show(self, grid: HeatGrid, row: int = 0, column: int = 0) -> None:
         self.grid = grid
         self._first_row = self._first_column = 0
         self._lines.cache_clear()
@@ -131,16 +131,16 @@ class HeatMap(Painted, can_focus=True):
         strip = Strip([*segments, Segment(more, DIM)]).simplify()
         return strip.adjust_cell_length(width).apply_style(self.rich_style)
 
-    def _layout_of(self, grid: Grid) -> Layout:
+    def _layout_of(self, grid: HeatGrid) -> HeatLayout:
         return lay_out(grid, self.size.width - 1)
 
-    def _rows_in_view(self, layout: Layout) -> int:
+    def _rows_in_view(self, layout: HeatLayout) -> int:
         return max(self.size.height - layout.header_rows, 1)
 
-    def _columns(self, grid: Grid, layout: Layout) -> range:
+    def _columns(self, grid: HeatGrid, layout: HeatLayout) -> range:
         return range(self._first_column, min(self._first_column + layout.columns, len(grid.labels)))
 
-    def _more(self, grid: Grid, layout: Layout, y: int) -> str:
+    def _more(self, grid: HeatGrid, layout: HeatLayout, y: int) -> str:
         """An arrow at the right edge, for each way in which the map goes on."""
         count, rows = len(grid.labels), self._rows_in_view(layout)
         if y == layout.header_rows - 1 and self._first_column + layout.columns < count:
@@ -149,7 +149,7 @@ class HeatMap(Painted, can_focus=True):
             return "↑"
         return "↓" if y == self.size.height - 1 and self._first_row + rows < count else ""
 
-    def _names(self, grid: Grid, layout: Layout, y: int) -> list[Segment]:
+    def _names(self, grid: HeatGrid, layout: HeatLayout, y: int) -> list[Segment]:
         is_cut = self._first_column and y == layout.header_rows - 1
         segments, used = [Segment("←" if is_cut else " ", DIM)], 1
         end = layout.margin
@@ -162,7 +162,7 @@ class HeatMap(Painted, can_focus=True):
                 used = end
         return [*segments, Segment(" " * (end - used))]
 
-    def _cells(self, grid: Grid, layout: Layout, row: int) -> list[Segment]:
+    def _cells(self, grid: HeatGrid, layout: HeatLayout, row: int) -> list[Segment]:
         label = grid.labels[row]
         name = shortened(printable(label), layout.margin - 1)
         segments = [

@@ -1,9 +1,10 @@
 """Text boxes that keep up with an input method, and that compose what is typed.
 
 Telex sends a backspace and its replacement in one burst. Textual inserts a letter at once but
-runs a key's binding later, so these boxes run their own bindings at once too.
+runs a key's binding later, so these boxes run the bindings at once too.
 """
 
+from hmm_tui.tui.textual_internals import release_keys, run_binding_now
 import unicodedata
 from typing import Any, ClassVar
 
@@ -23,15 +24,6 @@ def typable(text: str) -> str:
     return "\n".join("\t".join(map(printable, line.split("\t"))) for line in lines)
 
 
-async def _run_binding_now(event: events.Key, *owners: DOMNode) -> None:
-    for owner in owners:
-        for binding in owner._bindings.key_to_bindings.get(event.key, ()):
-            if await owner.app.run_action(binding.action, owner):
-                event.stop()
-                event.prevent_default()
-                return
-
-
 def _is_mark(text: str) -> bool:
     return bool(text) and unicodedata.combining(text[0]) > 0
 
@@ -43,10 +35,10 @@ class LineInput(Input):
         super().__init__(printable(value), **options)
         self.cursor_blink = False
 
-    async def _on_key(self, event: events.Key) -> None:
-        await _run_binding_now(event, self)
+    async def on_key(self, event: events.Key) -> None:
+        await run_binding_now(event, self, self.screen)
 
-    def _on_paste(self, event: events.Paste) -> None:
+    def on_paste(self, event: events.Paste) -> None:
         event.stop()
         event.prevent_default()
         self.replace(event.text.strip("\r\n"), *self.selection)
@@ -72,18 +64,19 @@ class TextBox(TextArea):
     def leave_keys(self, owner: DOMNode, *keys: str) -> None:
         """The owner's bindings then run in order with the typing too."""
         self._owners = (self, owner)
-        for key in keys:
-            self._bindings.key_to_bindings.pop(key, None)
+        release_keys(self, *keys)
 
-    async def _on_key(self, event: events.Key) -> None:
-        await _run_binding_now(event, *self._owners)
+    async def on_key(self, event: events.Key) -> None:
+        await run_binding_now(event, *self._owners)
 
     def action_copy(self) -> None:
         super().action_copy()
-        self.notify("Copied. To quit, press ^Q.", timeout=3)
+        self.notify("Copied. To quit, press ^C again.", timeout=3)
 
-    def _replace_via_keyboard(self, insert: str, start: Location, end: Location) -> EditResult:
+    def replace(
+        self, insert: str, start: Location, end: Location, *, maintain_selection_offset: bool = True
+    ) -> EditResult:
         (row, column), end = sorted((start, end))
         if _is_mark(insert) and column > 0:
             column, insert = column - 1, self.document[row][column - 1] + insert
-        return self.edit(Edit(typable(insert), (row, column), end, False))
+        return self.edit(Edit(typable(insert), (row, column), end, maintain_selection_offset))

@@ -1,5 +1,6 @@
 """Panes that draw only the lines in view, and take users' text as text."""
 
+from hmm_tui.tui.textual_internals import set_border_titles, set_scroll_height
 from collections.abc import Callable, Iterable
 from typing import Any, ClassVar
 
@@ -31,12 +32,8 @@ _MOVES: list[BindingType] = [
 
 def set_titles(widget: Widget, title: str, subtitle: str = "") -> None:
     """Border titles, with no markup read into them."""
-    titles = [Content(printable(text)) if text else None for text in (title, subtitle)]
-    if titles != [widget._border_title, widget._border_subtitle]:
-        # The public setters would repaint every line of the widget.
-        widget._border_title, widget._border_subtitle = titles
-        (left, top), (width, height) = widget.content_offset, widget.outer_size
-        widget.refresh(*(Region(-left, y - top, width, 1) for y in (0, height - 1)))
+    top, bottom = (Content(printable(text)) if text else None for text in (title, subtitle))
+    set_border_titles(widget, top, bottom)
 
 
 def strip_of(widget: Widget, line: Text, width: int, style: Style | None = None) -> Strip:
@@ -55,29 +52,27 @@ def strip_of(widget: Widget, line: Text, width: int, style: Style | None = None)
     return Strip(Segment.adjust_line_length(list(parts), width, paper), width)
 
 
-class Canvas(ScrollView, Painted):
+class ScrollingLines(ScrollView, Painted):
     """Lines that scroll."""
 
     def set_line_count(self, lines: int) -> None:
         """Only the scroll bar has to follow, unless the count decides the widget's height."""
         if self.styles.is_auto_height or not self.is_mounted:
             self.virtual_size = Size(0, lines)
-        elif lines != (before := self.virtual_size.height):
-            self.set_reactive(Widget.virtual_size, Size(0, lines))
-            if max(lines, before) > self.container_size.height:
-                self._scroll_update(self.virtual_size)
+        else:
+            set_scroll_height(self, lines)
 
     def refresh_top(self, lines: int) -> None:
-        """Spares the blank lines below."""
+        """Repaints the first lines, and not the blank ones below them."""
         width, height = self.outer_size - self.gutter.totals
         self.refresh(Region(0, 0, width, min(lines, height)))
 
 
-class Sheet(Canvas, can_focus=True):
+class TextPane(ScrollingLines, can_focus=True):
     """Shows Rich renderables, which are drawn again when the size changes."""
 
     # A bar with nothing to scroll is blank, and one that came and went would need a new layout.
-    DEFAULT_CSS = "Sheet { overflow: hidden scroll; }"
+    DEFAULT_CSS = "TextPane { overflow: hidden scroll; }"
     BINDINGS: ClassVar[list[BindingType]] = _MOVES
 
     def __init__(self, **options: Any) -> None:
@@ -128,7 +123,7 @@ class Sheet(Canvas, can_focus=True):
         self.refresh_top(max(before, len(self._lines)))
 
 
-class RowList(Canvas, can_focus=True):
+class RowList(ScrollingLines, can_focus=True):
     """Any number of rows under a heading, with a cursor. Messages come from the user alone."""
 
     COMPONENT_CLASSES: ClassVar[set[str]] = {"row-list--cursor"}

@@ -48,7 +48,7 @@ class Offers(Vertical):
         shell = self._page.shell
         choices = [
             Choice("Type on the Tag page", partial(shell.go_to, "tag"), "F2"),
-            Choice("Try an example", shell.action_examples, "^L"),
+            Choice("Try an example", partial(shell.run_action, "examples"), "^L"),
         ]
         self.show(words, [*first, *choices], shell.session.problem)
         self.cover(True)

@@ -1,1 +1,1 @@
-"""A recording drawn in lanes along one time axis, at any zoom."""
+"""A recording drawn in tracks along one time axis, at any zoom."""

@@ -12,8 +12,8 @@ from rich.style import Style
 
 from hmm_tui.support.arrays import Ints
 from hmm_tui.views.colours import chip_style, colour_of
-from hmm_tui.views.plot.summary import Counts, Summary
-from hmm_tui.views.plot.track import DIM, PLAIN, Canvas, Drawing, Ink, Lane
+from hmm_tui.views.plot.summary import CodeCounts, CellSummary
+from hmm_tui.views.plot.track import DIM, PLAIN, Canvas, Drawing, Ink, Track
 from hmm_tui.views.plot.viewport import Viewport
 from hmm_tui.views.printable import printable
 
@@ -22,7 +22,7 @@ _MIXED = "▒"
 _CLEAR_SHARE = 0.75
 
 
-class Band(Lane):
+class LabelTrack(Track):
     """A cell that hides a short segment is split by height, in proportion but never to nothing.
 
     `labels` are the model's, which settle the colours; `names` may go on with others.
@@ -33,8 +33,8 @@ class Band(Lane):
         self.value_width = max(map(cell_len, self._names), default=0)
         self._colours = [colour_of(each, labels) for each in names]
         self._styles = [*(chip_style(each, labels) for each in names), DIM]
-        self._counts = Counts(codes, len(names))
-        self._starts = Summary(np.add, np.diff(codes, prepend=codes[0]) != 0)
+        self._counts = CodeCounts(codes, len(names))
+        self._starts = CellSummary(np.add, np.diff(codes, prepend=codes[0]) != 0)
         self._totals = np.bincount(codes % len(self._styles), minlength=len(self._styles))
 
     def draw(self, canvas: Canvas, rows: int) -> Drawing:

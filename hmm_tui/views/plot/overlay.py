@@ -9,7 +9,7 @@ from rich.segment import Segment
 from rich.style import Style
 
 from hmm_tui.views.columns import shortened
-from hmm_tui.views.plot.picture import Line, Margins
+from hmm_tui.views.plot.picture import PlotLine, Margins
 from hmm_tui.views.plot.track import PLAIN, Row
 
 _REVERSE = Style(reverse=True)
@@ -18,7 +18,7 @@ _REVERSE = Style(reverse=True)
 class Overlay:
     """`base` is the pane's style, and `cursor` has a colour for the line and a background."""
 
-    def __init__(self, lines: list[Line], margins: Margins, base: Style, cursor: Style) -> None:
+    def __init__(self, lines: list[PlotLine], margins: Margins, base: Style, cursor: Style) -> None:
         self._lines, self._margins, self._cursor = lines, margins, cursor
         self._on_base = cache(base.__add__)
         self._rows = [

@@ -1,4 +1,4 @@
-"""The lanes fitted to a height, between their names and their values at the cursor."""
+"""The tracks fitted to a height, between their names and their values at the cursor."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,9 +9,9 @@ from rich.segment import Segment
 from rich.style import Style
 
 from hmm_tui.views.columns import shortened
-from hmm_tui.views.plot.bands import Band
+from hmm_tui.views.plot.bands import LabelTrack
 from hmm_tui.views.plot.time_axis import TimeAxis
-from hmm_tui.views.plot.track import DIM, PLAIN, Canvas, Drawing, Ink, Lane, Row
+from hmm_tui.views.plot.track import DIM, PLAIN, Canvas, Drawing, Ink, Track, Row
 from hmm_tui.views.plot.viewport import Viewport
 
 _BOLD = Style(bold=True)
@@ -19,35 +19,37 @@ _ROWS_FOR_ALL_CURVES = 12  # Past this, the posteriors come before more channels
 
 
 @dataclass(frozen=True, eq=False)
-class Lanes:
-    """All that can be drawn of one sequence. `favourites` ranks the signals, by their index."""
+class Tracks:
+    """All that can be drawn of one sequence. `ranking` has the signals' indices, best first."""
 
     axis: TimeAxis
-    signals: Sequence[Lane]
-    favourites: Sequence[int]
-    spelling: Lane | None = None
-    states: Band | None = None
-    truth: Lane | None = None
-    errors: Lane | None = None
-    alone: Lane | None = None
-    chances: Lane | None = None
-    doubt: Lane | None = None
+    signals: Sequence[Track] = ()
+    ranking: Sequence[int] = ()
+    spelling: Track | None = None
+    states: LabelTrack | None = None
+    truth: Track | None = None
+    errors: Track | None = None
+    alone: Track | None = None
+    posteriors: Track | None = None
+    doubt: Track | None = None
+    annotations: Sequence[Track] = ()  # of one row each, above the states: words, genes, domains
 
     @property
     def most_rows(self) -> int:
         return sum(
-            lane.most_rows for lane in (*self.signals, *self.strips, *_present(self.chances))
+            track.most_rows for track in (*self.signals, *self.strips, *_present(self.posteriors))
         )
 
     @property
-    def strips(self) -> list[Lane]:
-        """The lanes of one row, from the top down."""
-        return _present(self.spelling, self.states, self.truth, self.errors, self.alone, self.doubt)
+    def strips(self) -> list[Track]:
+        """The tracks of one row, from the top down."""
+        decoded = self.states, self.truth, self.errors, self.alone, self.doubt
+        return _present(self.spelling, *self.annotations, *decoded)
 
 
-class Options(NamedTuple):
+class PlotOptions(NamedTuple):
     signals: frozenset[int] | None = None  # by default, as many as fit
-    chances: bool | None = None  # a row for each state; by default, if all fit
+    posteriors: bool | None = None  # a row for each state; by default, if all fit
 
 
 class Margins(NamedTuple):
@@ -56,57 +58,59 @@ class Margins(NamedTuple):
     right: int
 
 
-class Line(NamedTuple):
+class PlotLine(NamedTuple):
     label: Row
     plot: Row
     value: Callable[[int], Segment]
 
 
-def margins(lanes: Lanes, width: int) -> Margins:
+def fit_margins(tracks: Tracks, width: int) -> Margins:
     """The same at every zoom, so that nothing shifts."""
-    every = [*lanes.signals, *lanes.strips, *_present(lanes.chances)]
-    names = max([5, *(max(cell_len(lane.name), lane.scale_width) for lane in every)])
-    values = max([lanes.axis.value_width, *(lane.value_width for lane in every)])
+    every = [*tracks.signals, *tracks.strips, *_present(tracks.posteriors)]
+    names = max([5, *(max(cell_len(track.name), track.scale_width) for track in every)])
+    values = max([tracks.axis.value_width, *(track.value_width for track in every)])
     left, right = min(names, width // 6, 24) + 2, min(values, width // 7, 20) + 1
     return Margins(left, max(width - left - right, 1), right)
 
 
-def heights(lanes: Lanes, options: Options, height: int) -> dict[Lane, int]:
-    """The lanes that fit above the axis, from the top down."""
-    chosen = [at for at in lanes.favourites if options.signals is None or at in options.signals]
-    wanted = sum(lanes.signals[at].fair_rows for at in chosen)
-    usable = sum(lanes.signals[at].most_rows for at in chosen)
-    by_worth = lanes.states, lanes.truth, lanes.errors, lanes.doubt, lanes.spelling, lanes.alone
-    kept = _present(*by_worth)[: max(height - 1 - min(wanted, 3), 1)]
-    below = {lane: 1 for lane in lanes.strips if lane in kept}
+def fit_heights(tracks: Tracks, options: PlotOptions, height: int) -> dict[Track, int]:
+    """The tracks that fit above the axis, from the top down."""
+    chosen = [at for at in tracks.ranking if options.signals is None or at in options.signals]
+    wanted = sum(tracks.signals[at].readable_rows for at in chosen)
+    usable = sum(tracks.signals[at].most_rows for at in chosen)
+    by_worth = tracks.states, tracks.truth, tracks.errors, tracks.doubt, tracks.spelling, tracks.alone
+    kept = _present(*tracks.annotations, *by_worth)[: max(height - 1 - min(wanted, 3), 1)]
+    below = {track: 1 for track in tracks.strips if track in kept}
     room = height - 1 - len(below)
-    if lanes.chances and lanes.doubt in kept and options.chances is not False:
+    if tracks.posteriors and tracks.doubt in kept and options.posteriors is not False:
         least = min(max(min(wanted, _ROWS_FOR_ALL_CURVES), 5), usable)
-        least = min(wanted, max(height // 4, 2)) if options.chances else least
-        rows = min(lanes.chances.most_rows, room + 1 - least)
-        if options.chances or rows == lanes.chances.most_rows:
+        least = min(wanted, max(height // 4, 2)) if options.posteriors else least
+        rows = min(tracks.posteriors.most_rows, room + 1 - least)
+        if options.posteriors or rows == tracks.posteriors.most_rows:
             below.popitem()
-            below[lanes.chances], room = rows, room + 1 - rows
-    most = room if options.signals else max(room // lanes.signals[0].fair_rows, 1)
-    shown = [lanes.signals[at] for at in sorted(chosen[:most])] if room > 0 else []
+            below[tracks.posteriors], room = rows, room + 1 - rows
+    if not chosen:
+        return below
+    most = room if options.signals else max(room // tracks.signals[0].readable_rows, 1)
+    shown = [tracks.signals[at] for at in sorted(chosen[:most])] if room > 0 else []
     above = {
-        lane: min((room + at) // len(shown), lane.most_rows)
-        for at, lane in zip(reversed(range(len(shown))), shown, strict=True)
+        track: min((room + at) // len(shown), track.most_rows)
+        for at, track in zip(reversed(range(len(shown))), shown, strict=True)
     }
     return above | below
 
 
-def lines(lanes: Lanes, rows: dict[Lane, int], view: Viewport, left: int, ink: Ink) -> list[Line]:
-    pens = lanes.states.pens(view, ink) if lanes.states else [PLAIN] * view.cells
+def draw_lines(tracks: Tracks, rows: dict[Track, int], view: Viewport, left: int, ink: Ink) -> list[PlotLine]:
+    pens = tracks.states.pens(view, ink) if tracks.states else [PLAIN] * view.cells
     canvas, found = Canvas(view, ink, pens), []
-    for lane, count in rows.items():
-        drawing = lane.draw(canvas, count)
-        labels = _labels(lane.name, drawing, left - 2)
+    for track, count in rows.items():
+        drawing = track.draw(canvas, count)
+        labels = _labels(track.name, drawing, left - 2)
         for row, (label, plot) in enumerate(zip(labels, drawing.rows, strict=True)):
-            found.append(Line(label, plot, _value_in(drawing, row)))
-    name = [Segment(_right_aligned(lanes.axis.name, left - 2) + " └", DIM)]
-    rule = [Segment(lanes.axis.rule(view), DIM)]
-    return [*found, Line(name, rule, lambda frame: Segment(lanes.axis.at(frame), _BOLD))]
+            found.append(PlotLine(label, plot, _value_in(drawing, row)))
+    name = [Segment(_right_aligned(tracks.axis.name, left - 2) + " └", DIM)]
+    rule = [Segment(tracks.axis.rule(view), DIM)]
+    return [*found, PlotLine(name, rule, lambda frame: Segment(tracks.axis.at(frame), _BOLD))]
 
 
 def _right_aligned(name: str, width: int) -> str:
@@ -114,8 +118,8 @@ def _right_aligned(name: str, width: int) -> str:
     return " " * (width - cell_len(name)) + name
 
 
-def _present(*lanes: Lane | None) -> list[Lane]:
-    return [lane for lane in lanes if lane]
+def _present(*tracks: Track | None) -> list[Track]:
+    return [track for track in tracks if track]
 
 
 def _labels(name: str, drawing: Drawing, width: int) -> Iterator[Row]:

@@ -1,4 +1,4 @@
-"""The readings themselves: curves of numbers, the share of G and C, and symbols spelt out."""
+"""The observations themselves: curves of numbers, the share of G and C, and symbols spelt out."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -12,8 +12,8 @@ from rich.style import Style
 from hmm_tui.support.arrays import Bools, Floats, Ints
 from hmm_tui.support.phrasing import figure
 from hmm_tui.views.chart import DOTS_ACROSS, curve, range_labels
-from hmm_tui.views.plot.summary import Summary, frames_in_cells
-from hmm_tui.views.plot.track import DIM, PLAIN, Canvas, Drawing, Lane, Row, rows_of
+from hmm_tui.views.plot.summary import CellSummary, frames_in_cells
+from hmm_tui.views.plot.track import DIM, PLAIN, Canvas, Drawing, Track, Row, rows_of
 from hmm_tui.views.plot.viewport import Viewport
 from hmm_tui.views.printable import printable
 
@@ -22,13 +22,13 @@ _UNDERLINE = Style(underline=True)
 _NARROWEST_WINDOW = 50  # bases
 
 
-class _Curve(Lane):
+class _Curve(Track):
     """Scaled to what is in view. A cell of gaps is shaded, and one with some is marked below."""
 
-    fair_rows, most_rows = 2, 1000
+    readable_rows, most_rows = 2, 1000
 
     def __init__(self, name: str, is_gap: Bools) -> None:
-        self.name, self._gaps = printable(name), Summary(np.add, is_gap)
+        self.name, self._gaps = printable(name), CellSummary(np.add, is_gap)
 
     def _rows(self, canvas: Canvas, rows: int, low: Floats, high: Floats) -> list[Row]:
         gaps = self._gaps.by_cell(canvas.view)
@@ -52,13 +52,13 @@ def _range(low: Floats, high: Floats) -> tuple[float, float]:
     return float(np.fmin.reduce(low)), float(np.fmax.reduce(high))
 
 
-class Channel(_Curve):
-    def __init__(self, name: str, readings: Floats) -> None:
-        super().__init__(name, np.isnan(readings))
-        self._lows, self._highs = Summary(np.fmin, readings), Summary(np.fmax, readings)
-        bottom, top = _range(readings, readings)
-        some = (bottom, top, *readings[:: len(readings) // 200 + 1].tolist())
-        self.value_width = max(len("gap"), *(len(figure(reading)) for reading in some))
+class ChannelTrack(_Curve):
+    def __init__(self, name: str, observations: Floats) -> None:
+        super().__init__(name, np.isnan(observations))
+        self._lows, self._highs = CellSummary(np.fmin, observations), CellSummary(np.fmax, observations)
+        bottom, top = _range(observations, observations)
+        some = (bottom, top, *observations[:: len(observations) // 200 + 1].tolist())
+        self.value_width = max(len("gap"), *(len(figure(value)) for value in some))
         self.scale_width = 0 if np.isnan(top) else len("…".join(range_labels(bottom, top))) + 1
 
     def draw(self, canvas: Canvas, rows: int) -> Drawing:
@@ -71,8 +71,8 @@ class Channel(_Curve):
         return Drawing(self._rows(canvas, rows, low, high), self._values, scale)
 
     def _values(self, frame: int) -> list[Segment]:
-        reading = float(self._lows.values[frame])
-        return [Segment("gap", DIM) if np.isnan(reading) else Segment(figure(reading), PLAIN)]
+        value = float(self._lows.values[frame])
+        return [Segment("gap", DIM) if np.isnan(value) else Segment(figure(value), PLAIN)]
 
     def _joined(self, view: Viewport, steps: Floats) -> Floats:
         """Straight lines between the frames, where each has several dots, and its own at one."""
@@ -116,7 +116,7 @@ class GcShare(_Curve):
         return shares
 
 
-class Spelling(Lane):
+class Spelling(Track):
     """Each frame's symbol, once a frame has a cell to itself."""
 
     def __init__(self, name: str, codes: Ints, symbols: Sequence[str]) -> None:

@@ -1,4 +1,4 @@
-"""Rows of shares: chances, errors, and the shares of symbols."""
+"""Rows of shares: posteriors, errors, and the shares of symbols."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -11,8 +11,8 @@ from hmm_tui.analysis.scored_input import DOUBTFUL_BELOW
 from hmm_tui.support.arrays import Bools, Floats, Ints
 from hmm_tui.support.phrasing import percent
 from hmm_tui.views.colours import colour_of
-from hmm_tui.views.plot.summary import Counts, Summary, frames_in_cells
-from hmm_tui.views.plot.track import DIM, PLAIN, Canvas, Drawing, Lane
+from hmm_tui.views.plot.summary import CodeCounts, CellSummary, frames_in_cells
+from hmm_tui.views.plot.track import DIM, PLAIN, Canvas, Drawing, Track
 from hmm_tui.views.printable import printable
 
 _HEIGHTS = " ▁▂▃▄▅▆▇"  # Not the full block, which would run into the row above.
@@ -27,16 +27,16 @@ def _bars(shares: Floats, must_show: Bools) -> str:
     return "".join(_HEIGHTS[height] for height in heights.tolist())
 
 
-class Chances(Lane):
+class PosteriorTrack(Track):
     """Each state's mean posterior; with too few rows, those of the states most in view."""
 
     value_width = _PERCENT_WIDTH
 
-    def __init__(self, chances: Floats, states: Sequence[str]) -> None:
+    def __init__(self, posteriors: Floats, states: Sequence[str]) -> None:
         self._names = [f"P({printable(state)})" for state in states]
         self._colours = [colour_of(state, states) for state in states]
         self.name, self.most_rows = max(self._names, key=cell_len), len(states)
-        self._sums, self._peaks = Summary(np.add, chances), Summary(np.maximum, chances)
+        self._sums, self._peaks = CellSummary(np.add, posteriors), CellSummary(np.maximum, posteriors)
 
     def draw(self, canvas: Canvas, rows: int) -> Drawing:
         means = self._sums.by_cell(canvas.view).T / frames_in_cells(canvas.view)
@@ -50,18 +50,18 @@ class Chances(Lane):
         return Drawing(drawn, partial(self._values, states), names=names)
 
     def _values(self, states: list[int], frame: int) -> list[Segment]:
-        chances = self._sums.values[frame, states].tolist()
-        return [Segment(percent(chance), DIM if chance < 0.01 else PLAIN) for chance in chances]
+        posteriors = self._sums.values[frame, states].tolist()
+        return [Segment(percent(posterior), DIM if posterior < 0.01 else PLAIN) for posterior in posteriors]
 
 
-class Doubt(Lane):
+class DoubtTrack(Track):
     """The posterior of all the states but the decoded one."""
 
     name, value_width = "doubt", _PERCENT_WIDTH
 
     def __init__(self, confidence: Floats) -> None:
-        self._sums = Summary(np.add, np.maximum(1 - confidence, 0))
-        self._doubtful = Summary(np.add, confidence < DOUBTFUL_BELOW)
+        self._sums = CellSummary(np.add, np.maximum(1 - confidence, 0))
+        self._doubtful = CellSummary(np.add, confidence < DOUBTFUL_BELOW)
 
     def draw(self, canvas: Canvas, rows: int) -> Drawing:
         view = canvas.view
@@ -73,13 +73,13 @@ class Doubt(Lane):
         return [Segment(percent(max(float(self._sums.values[frame]), 1e-9)), PLAIN)]
 
 
-class Errors(Lane):
+class ErrorTrack(Track):
     """Whether a few, some or most of a cell's frames have a state that is not their label."""
 
     name, value_width = "errors", len("wrong")
 
     def __init__(self, is_wrong: Bools) -> None:
-        self._wrong = Summary(np.add, is_wrong)
+        self._wrong = CellSummary(np.add, is_wrong)
 
     def draw(self, canvas: Canvas, rows: int) -> Drawing:
         wrong = self._wrong.by_cell(canvas.view)
@@ -91,7 +91,7 @@ class Errors(Lane):
         return [Segment("wrong" if self._wrong.values[frame] else "", PLAIN)]
 
 
-class SymbolShares(Lane):
+class SymbolShares(Track):
     """A row for each of the commonest symbols, in the order given, and one for gaps."""
 
     def __init__(self, codes: Ints, symbols: Sequence[str]) -> None:
@@ -99,10 +99,10 @@ class SymbolShares(Lane):
         kept = np.argsort(-totals, kind="stable")[: min(_MOST_SYMBOLS, np.count_nonzero(totals))]
         rank = np.full(len(symbols) + 1, len(kept))
         rank[kept], rank[-1] = np.arange(len(kept)), -1
-        self._counts = Counts(rank[codes], len(kept) + 1)
+        self._counts = CodeCounts(rank[codes], len(kept) + 1)
         self._kept, self._symbols = kept.tolist(), symbols
         self._has_gaps, self._kinds = bool((codes < 0).any()), int(np.count_nonzero(totals))
-        self.fair_rows = self.most_rows = min(self._kinds, len(kept) + 1) + self._has_gaps
+        self.readable_rows = self.most_rows = min(self._kinds, len(kept) + 1) + self._has_gaps
         self.name = max(self._rows(self.most_rows), key=lambda row: cell_len(row[0]))[0]
 
     def draw(self, canvas: Canvas, rows: int) -> Drawing:

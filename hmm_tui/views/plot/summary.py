@@ -9,7 +9,7 @@ from hmm_tui.support.arrays import Ints
 from hmm_tui.views.plot.viewport import BLOCK, Viewport
 
 
-class Summary:
+class CellSummary:
     """Reduces values along their first axis. Every frame in view counts: none is sampled."""
 
     def __init__(self, reduce: np.ufunc, values: NDArray[Any]) -> None:
@@ -31,7 +31,7 @@ class Summary:
         return reduced
 
 
-class Counts:
+class CodeCounts:
     """How often each code occurs in each cell. The last column is for -1, a missing one."""
 
     def __init__(self, codes: Ints, kinds: int) -> None:

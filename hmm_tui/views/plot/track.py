@@ -1,4 +1,4 @@
-"""What the plot asks of a lane, and the colours that lanes draw in."""
+"""What the plot asks of a track, and the colours that tracks draw in."""
 
 import colorsys
 from abc import ABC, abstractmethod
@@ -30,7 +30,7 @@ class Drawing(NamedTuple):
     rows: list[Row]
     values: Callable[[int], Sequence[Segment]]  # for the cursor's frame: one, or one for each row
     scale: tuple[str, str] | None = None  # the values at the bottom and the top
-    names: Sequence[str] = ()  # one for each row, in place of the lane's
+    names: Sequence[str] = ()  # one for each row, in place of the track's
 
 
 class Canvas(NamedTuple):
@@ -39,9 +39,9 @@ class Canvas(NamedTuple):
     pens: Sequence[Style]  # for each cell, that of its state
 
 
-class Lane(ABC):
+class Track(ABC):
     name: str
-    fair_rows = most_rows = 1  # enough to be read, and all that it can use
+    readable_rows = most_rows = 1  # enough to be read, and all that it can use
     value_width = scale_width = 0
 
     @abstractmethod

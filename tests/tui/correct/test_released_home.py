@@ -20,8 +20,8 @@ def released_home(home):
 
 
 def corrections_in(source, model):
-    draft = opening.journal(source, model, None, silently).draft
-    return {draft.token(at).word: each.tag for at, each in draft.corrections.items()}
+    corrections = opening.open_journal(source, model, None, silently).corrections
+    return {corrections.token(at).word: each.tag for at, each in corrections.by_place.items()}
 
 
 def test_the_settings_open_whole():

@@ -3,7 +3,7 @@
 import re
 
 
-def lane(user, name):
+def track(user, name):
     """The row of that name: what is plotted, and the value at the cursor."""
     (line,) = re.findall(rf"^│ *{re.escape(name)} [│╭╰└](.*)│$", user.screen, re.M)
     cells = user.app.page.plot.view.cells

@@ -5,7 +5,7 @@ import pytest
 from hmm_tui.formats import settings
 from hmm_tui.formats.folders import sample_path
 from tests.tui.driving import in_event_loop, running
-from tests.tui.series.reading import frame, has_row, lane
+from tests.tui.series.reading import frame, has_row, track
 
 
 @pytest.mark.parametrize(
@@ -29,15 +29,15 @@ async def test_the_empty_page_offers_each_sample_with_its_model(row, model, resu
 async def test_a_file_gets_the_saved_model_that_fits_it_for_this_run_only(levels, tank):
     async with running(path=tank) as user:
         assert user.messages.startswith("Using the model levels, which fits tank.csv.")
-        assert lane(user, "state")[1] == "low"
+        assert track(user, "state")[1] == "low"
         assert settings.read_settings().model != levels
 
 
 @in_event_loop
 async def test_a_file_that_no_model_fits_is_plotted_with_an_offer_to_train(tank):
     async with running(path=tank) as user:
-        assert lane(user, "level")[1] == "0.1"
-        assert lane(user, "truth")[1] == "low"
+        assert track(user, "level")[1] == "0.1"
+        assert track(user, "truth")[1] == "low"
         assert "vi-textbook doesn't suit this file" in user.screen
         await user.press("n", "v", "ctrl+s", "enter")
         assert user.app.page_name == "train"
@@ -52,7 +52,7 @@ async def test_a_chosen_model_is_never_overruled(levels, tank):
         assert user.app.session.model_name == "knee"
         assert "tank.csv has no column 'knee_angle'" in user.screen
         await user.click("Use levels")
-        assert (frame(user), lane(user, "state")[1]) == (21, "high")
+        assert (frame(user), track(user, "state")[1]) == (21, "high")
 
 
 @in_event_loop
@@ -61,7 +61,7 @@ async def test_the_plot_outlasts_a_tagger_on_another_page(levels, tank):
         await user.press("n", "f2")
         await user.choose("ctrl+o", "vi-textbook")
         await user.press("f6")
-        assert (frame(user), lane(user, "state")[1]) == (21, "high")
+        assert (frame(user), track(user, "state")[1]) == (21, "high")
         assert user.app.session.model_name == levels
 
 
@@ -75,7 +75,7 @@ async def test_a_bad_file_is_a_message_and_the_open_one_stays(levels, tank, scra
         await user.choose("ctrl+f", tank)
         await user.choose("ctrl+f", bad)
         assert "bad.fa" in user.messages
-        assert lane(user, "state")[1] == "low"
+        assert track(user, "state")[1] == "low"
 
 
 @in_event_loop
@@ -94,12 +94,12 @@ async def test_posterior_decoding_changes_the_band_and_the_saved_table(scratch_f
     path.write_text("speed\nslow\nslow\nmedium\nfast\n")
     async with running("activity", path=path) as user:
         await user.press("right", "right")
-        assert (lane(user, "state")[1], lane(user, "P(run)")[1][:2]) == ("run", "45")
+        assert (track(user, "state")[1], track(user, "P(run)")[1][:2]) == ("run", "45")
         await user.press("v")
-        assert (frame(user), lane(user, "state")[1]) == (3, "walk")
+        assert (frame(user), track(user, "state")[1]) == (3, "walk")
         assert "frame 3 of 4 · posterior" in user.screen
         await user.press("ctrl+s", "enter", "v")
-        assert lane(user, "state")[1] == "run"
+        assert track(user, "state")[1] == "run"
     with (scratch_folder / "steps-decoded.csv").open() as saved:
         assert [row["state"] for row in csv.DictReader(saved)] == ["walk", "walk", "walk", "run"]
 
@@ -139,7 +139,7 @@ async def test_picking_channels_and_posteriors():
         assert "2 of 3 channels" in user.screen
         assert "P(rest)" not in user.screen
         await user.press("p")
-        assert lane(user, "P(rest)")[1].endswith("%")
+        assert track(user, "P(rest)")[1].endswith("%")
         await user.press("f")
         assert "Scores" not in user.screen
 
@@ -153,7 +153,7 @@ async def test_names_in_a_file_stay_text(scratch_folder):
         await user.press("tab")
         assert "[b]odd.csv · [@click=app.quit]0" in user.screen
         assert has_row(user, "[@click=app.quit]1", "5")
-        assert lane(user, "label")[1] == "[/]␛[2J"
+        assert track(user, "label")[1] == "[/]␛[2J"
         assert "\x1b" not in user.screen
 
 

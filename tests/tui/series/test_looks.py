@@ -6,7 +6,7 @@ from hmm_tui.formats.folders import sample_path
 from hmm_tui.tui.series import guide
 from hmm_tui.tui.series.plot_widget import Plot
 from tests.tui.driving import in_event_loop, running
-from tests.tui.series.reading import lane
+from tests.tui.series.reading import track
 
 
 @pytest.mark.parametrize("size", [(80, 24), (200, 50)], ids=["small", "large"])
@@ -42,7 +42,7 @@ async def test_without_colour_every_segment_is_named(levels, tank, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     async with running(levels, path=tank) as user:
         await user.press("right_square_bracket", "end")
-        assert lane(user, "state")[0].strip("┃").split() == ["▏low", "▏high"] * 2 + ["▏low"]
+        assert track(user, "state")[0].strip("┃").split() == ["▏low", "▏high"] * 2 + ["▏low"]
 
 
 @pytest.mark.parametrize(

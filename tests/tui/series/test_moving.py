@@ -3,14 +3,14 @@ from textual import events
 
 from hmm_tui.formats.folders import sample_path
 from tests.tui.driving import in_event_loop, running
-from tests.tui.series.reading import frame, has_row, lane
+from tests.tui.series.reading import frame, has_row, track
 
 
 @in_event_loop
 async def test_the_cursor_drives_the_explanation():
     async with running("activity", path=sample_path("activity.txt")) as user:
         await user.press("right", "right")
-        values = [lane(user, name)[1] for name in ("symbol", "state", "alone", "P(run)")]
+        values = [track(user, name)[1] for name in ("symbol", "state", "alone", "P(run)")]
         assert values == ["fast", "walk", "run", "25.2%"]
         assert "Why walk, not run?" in user.screen
         assert "1.406914" in user.screen
@@ -41,14 +41,14 @@ async def test_another_row_of_the_scores_asks_why_not_that_state():
 async def test_jumps_go_to_segments_doubts_and_errors_across_sequences(levels, tank):
     async with running(levels, path=tank) as user:
         await user.press("n")
-        assert (frame(user), lane(user, "state")[1]) == (21, "high")
+        assert (frame(user), track(user, "state")[1]) == (21, "high")
         await user.press("d")
         assert frame(user) == 41
         await user.press("N")
         assert frame(user) == 21
         await user.press("e")
         assert "second · 2 of 2" in user.screen
-        assert (frame(user), lane(user, "true")[1], lane(user, "errors")[1]) == (
+        assert (frame(user), track(user, "true")[1], track(user, "errors")[1]) == (
             55,
             "high",
             "wrong",
@@ -74,7 +74,7 @@ async def test_going_to_a_frame_by_number():
         await user.type("6001\n")
         assert "Type a frame's number, from 1 to 6,000." in user.screen
         await user.type("\b\b\b\b2,000\n")
-        assert (frame(user), lane(user, "state")[1]) == (2000, "GC-rich")
+        assert (frame(user), track(user, "state")[1]) == (2000, "GC-rich")
 
 
 @in_event_loop
@@ -82,14 +82,14 @@ async def test_zooming_in_on_dna_spells_it_out_and_panning_moves_on():
     path = sample_path("synthetic-dna.fa")
     bases = "".join(path.read_text().split("\n")[1:])
     async with running("dna", path=path) as user:
-        assert "Zoom in" in lane(user, "base")[0]
+        assert "Zoom in" in track(user, "base")[0]
         await user.burst(*["plus"] * 8)
-        assert lane(user, "base")[0].replace(" ", "").startswith(bases[:20])
+        assert track(user, "base")[0].replace(" ", "").startswith(bases[:20])
         await user.press("pagedown")
-        assert bases[15:30] in lane(user, "base")[0].replace(" ", "")
-        assert not lane(user, "base")[0].replace(" ", "").startswith(bases[:5])
+        assert bases[15:30] in track(user, "base")[0].replace(" ", "")
+        assert not track(user, "base")[0].replace(" ", "").startswith(bases[:5])
         await user.press("end")
-        assert lane(user, "base")[0].replace(" ", "").endswith(bases[-20:])
+        assert track(user, "base")[0].replace(" ", "").endswith(bases[-20:])
         await user.press("0", "shift+left")
         assert "zoom" not in user.screen.split("\n")[1]
         assert frame(user) == 5999
@@ -144,13 +144,13 @@ async def test_one_odd_frame_in_a_million_is_seen_and_reached(levels, scratch_fo
     readings[654_320] = "9"
     (scratch_folder / "long.csv").write_text("level\n" + "\n".join(readings))
     async with running(levels, path=scratch_folder / "long.csv") as user:
-        band = lane(user, "state")[0]
+        band = track(user, "state")[0]
         assert band.count("▁") == 1
         assert band.index("▁") == 654_320 * len(band) // 1_000_000
         await user.press("tab", "tab", "down", "enter")
-        assert (frame(user), lane(user, "level")[1]) == (654_321, "9")
-        assert "h" in lane(user, "state")[0]
-        assert "▁" not in lane(user, "state")[0]
+        assert (frame(user), track(user, "level")[1]) == (654_321, "9")
+        assert "h" in track(user, "state")[0]
+        assert "▁" not in track(user, "state")[0]
 
 
 @in_event_loop

@@ -35,7 +35,7 @@ def test_frames_know_their_places_in_the_text(model, text, frames):
 
 def test_a_long_line_is_read_in_whole_sentences():
     session = session_of("vi-textbook", "Tôi đọc sách hay. " * 500)
-    assert {each.source for each in session.document.onwards(0)} == {
+    assert {each.source for each in session.typed.onwards(0)} == {
         ("Tôi", "đọc", "sách", "hay", ".")
     }
 
@@ -45,7 +45,7 @@ def test_undo_takes_back_a_run_of_typing_at_once():
     for end in range(4, 8):
         session.type("tôi đọc"[:end], end)
     session.undo()
-    assert session.document.text == "tôi"
+    assert session.typed.text == "tôi"
     with pytest.raises(InputError, match="nothing to undo"):
         session.undo()
 

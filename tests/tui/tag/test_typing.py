@@ -4,7 +4,7 @@ from tests.tui.driving import in_event_loop, running
 
 
 def text_of(user):
-    return user.app.session.document.text
+    return user.app.session.typed.text
 
 
 @in_event_loop
@@ -68,7 +68,7 @@ async def test_a_long_text_is_read_only_where_it_shows():
     async with running() as user:
         await user.paste("".join(f"tôi đọc {number} sách\n" for number in range(3000)) + "bài khó")
         assert "Scores for khó" in user.screen
-        assert user.app.session.document.reader.decode.cache_info().misses < 30
+        assert user.app.session.typed.reader.decode.cache_info().misses < 30
 
 
 @in_event_loop

@@ -3,9 +3,9 @@ import pytest
 from rich.cells import cell_len
 
 from hmm_tui.views.colours import colour_of
-from hmm_tui.views.plot.bands import Band, initials
-from hmm_tui.views.plot.signals import Channel, GcShare
-from hmm_tui.views.plot.strips import Chances, Errors, SymbolShares
+from hmm_tui.views.plot.bands import LabelTrack, initials
+from hmm_tui.views.plot.signals import ChannelTrack, GcShare
+from hmm_tui.views.plot.strips import PosteriorTrack, ErrorTrack, SymbolShares
 from hmm_tui.views.plot.time_axis import TimeAxis
 from hmm_tui.views.plot.track import PLAIN, Canvas, Ink
 from hmm_tui.views.plot.viewport import Viewport
@@ -14,8 +14,8 @@ MILLION = 1_000_000
 STATES = ("rest", "run", "fall")
 
 
-def draw(lane, frames, cells=10, rows=1, has_colour=True):
-    return lane.draw(Canvas(Viewport(frames, cells), Ink(True, has_colour), [PLAIN] * cells), rows)
+def draw(track, frames, cells=10, rows=1, has_colour=True):
+    return track.draw(Canvas(Viewport(frames, cells), Ink(True, has_colour), [PLAIN] * cells), rows)
 
 
 def text(drawing):
@@ -23,13 +23,13 @@ def text(drawing):
 
 
 def band(codes, names=STATES):
-    return Band("state", np.array(codes), names, names)
+    return LabelTrack("state", np.array(codes), names, names)
 
 
 def test_one_spike_in_a_million_frames_is_drawn_to_its_height():
     readings = np.zeros(MILLION)
     readings[654_321] = 9
-    drawing = draw(Channel("x", readings), MILLION, rows=3)
+    drawing = draw(ChannelTrack("x", readings), MILLION, rows=3)
     assert [cell for cell, dots in enumerate(text(drawing)[0]) if dots != " "] == [6]
     assert drawing.scale == ("0", "9")
 
@@ -37,7 +37,7 @@ def test_one_spike_in_a_million_frames_is_drawn_to_its_height():
 def test_one_gap_in_a_million_frames_is_marked_and_a_long_one_is_shaded():
     readings = np.ones(MILLION)
     readings[[150_000, *range(700_000, 900_000)]] = np.nan
-    assert text(draw(Channel("x", readings), MILLION, rows=3))[::2] == ["       ░░ ", " ░     ░░ "]
+    assert text(draw(ChannelTrack("x", readings), MILLION, rows=3))[::2] == ["       ░░ ", " ░     ░░ "]
 
 
 def test_one_frame_of_a_state_in_a_million_shows_in_its_colour_but_small():
@@ -76,9 +76,9 @@ def test_wide_and_unprintable_names_keep_the_band_in_line(cells):
 
 def test_one_error_and_one_likely_frame_in_a_million_show():
     is_odd = np.arange(MILLION) == 250_000
-    assert text(draw(Errors(is_odd), MILLION)) == ["  ·       "]
-    chances = Chances(np.column_stack([~is_odd, is_odd]).astype(float), ("a", "b"))
-    assert text(draw(chances, MILLION, rows=2)) == ["▇" * 10, "  ▁       "]
+    assert text(draw(ErrorTrack(is_odd), MILLION)) == ["  ·       "]
+    posteriors = PosteriorTrack(np.column_stack([~is_odd, is_odd]).astype(float), ("a", "b"))
+    assert text(draw(posteriors, MILLION, rows=2)) == ["▇" * 10, "  ▁       "]
 
 
 def test_gc_share_leaves_gaps_out():

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hmm_tui.views.plot.summary import Counts, Summary
+from hmm_tui.views.plot.summary import CodeCounts, CellSummary
 from hmm_tui.views.plot.viewport import Viewport
 
 quick = settings(max_examples=150, derandomize=True, deadline=None)
@@ -27,10 +27,10 @@ def test_summaries_count_every_frame_of_a_cell(view):
     random = np.random.default_rng(0)
     values, codes = random.normal(size=view.frames), random.integers(-1, 3, view.frames)
     cells = frames_of_cells(view)
-    assert Summary(np.fmax, values).by_cell(view).tolist() == [values[c].max() for c in cells]
-    assert Summary(np.fmin, values).by_dot(view).min() <= values[view.first : view.stop].min()
+    assert CellSummary(np.fmax, values).by_cell(view).tolist() == [values[c].max() for c in cells]
+    assert CellSummary(np.fmin, values).by_dot(view).min() <= values[view.first : view.stop].min()
     expected = [[(codes[cell] == code).sum() for code in (0, 1, 2, -1)] for cell in cells]
-    assert Counts(codes, 3).by_cell(view).tolist() == expected
+    assert CodeCounts(codes, 3).by_cell(view).tolist() == expected
 
 
 @quick

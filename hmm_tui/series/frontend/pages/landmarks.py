@@ -12,14 +12,6 @@ from hmm_tui.series.segments import segments_of
 from hmm_tui.support.arrays import Bools, Ints
 
 
-class Place(NamedTuple):
-    """The frame counts from 0 in its sequence. With a `stop`, it is a stretch to zoom in on."""
-
-    sequence: int
-    frame: int
-    stop: int = 0
-
-
 class Landmarks:
     """With a class model, what is doubtful or wrong is a whole sequence."""
 
@@ -43,23 +35,12 @@ class Landmarks:
                 runs = segments_of(mask.astype(np.int64), self._offsets)
                 self.starts[kind] = runs.firsts[runs.states == 1]
 
+        if not self.truth:
+            del self.starts["error"]
+
     def right(self, sequence: int | None = None) -> HitRate:
         """Among what has a true label, in one sequence or in all."""
         first, stop = (0, -1) if sequence is None else (sequence, sequence + 1)
         known = int(self._known_before[stop] - self._known_before[first])
         return HitRate(known - int(self._wrong_before[stop] - self._wrong_before[first]), known)
 
-    def next(self, kind: str, place: Place, direction: int) -> Place | None:
-        """Through all the sequences, and round at the ends."""
-        frame = next_of(self.starts[kind], self._offsets[place.sequence] + place.frame, direction)
-        if frame is None:
-            return None
-        sequence = int(np.searchsorted(self._offsets, frame, side="right")) - 1
-        return Place(sequence, frame - int(self._offsets[sequence]))
-
-
-def next_of(starts: Ints, frame: int, direction: int) -> int | None:
-    if not len(starts):
-        return None
-    after = np.searchsorted(starts, frame, side="right" if direction > 0 else "left")
-    return int(starts[(after - (direction < 0)) % len(starts)])

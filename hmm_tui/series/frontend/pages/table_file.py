@@ -1,5 +1,6 @@
-"""A file of readings, decoded by a model that suits it or else read as it is."""
+"""A file of observations, decoded by a model that suits it or else read as it is."""
 
+from hmm_tui.views.pages.series import FittingModel
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -12,7 +13,7 @@ from hmm_tui.formats.sniff import read_series
 from hmm_tui.formats.tables.table import Column, ColumnKind, Table
 from hmm_tui.formats.text_source import TextSource
 from hmm_tui.jobs import store
-from hmm_tui.jobs.model_file import Model
+from hmm_tui.jobs.kinds import Model
 from hmm_tui.series.classes import ClassModel
 from hmm_tui.series.decoded import Decoded, decode
 from hmm_tui.series.frontend.files import (
@@ -30,17 +31,11 @@ from hmm_tui.series.schema import Schema
 from hmm_tui.series.symbols import alphabet_of
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.progress import Progress, Step
-from hmm_tui.tui.series.landmarks import Landmarks
-
-
-class Fit(NamedTuple):
-    name: str
-    model: SeriesModel | ClassModel
-    is_certain: bool  # Names match, and not just the number of columns.
+from hmm_tui.series.frontend.pages.landmarks import Landmarks
 
 
 @dataclass(frozen=True, eq=False)
-class Result:
+class DecodedTable:
     model: SeriesModel | ClassModel
     model_name: str
     method: str
@@ -49,33 +44,24 @@ class Result:
 
 
 @dataclass(frozen=True, eq=False)
-class Opened:
-    """Where there is no `result`, `problem` says why and `fits` are the models that would do."""
+class TableFile:
+    """Where there is no `result`, `fits` are the models that would do."""
 
     path: Path
     source: TextSource
     recording: Recording
     schema: Schema
     notes: tuple[str, ...]  # on how it was read
-    result: Result | None = None
-    problem: str = ""
-    fits: tuple[Fit, ...] = ()
+    result: DecodedTable | None = None
+    fits: tuple[FittingModel, ...] = ()
 
     @cached_property
     def clock(self) -> Column | None:
         return self.recording.clock
 
 
-def open_series(
-    path: Path, model: Model, name: str, method: str, progress: Progress, *, may_switch: bool
-) -> Opened:
-    """With `may_switch`, a file that doesn't suit the model gets one that plainly fits it."""
-    problem = f"{name} is a tagger: it reads text."
-    if isinstance(model, SeriesModel | ClassModel):
-        try:
-            return _decoded_by(path, model, name, method, progress)
-        except InputError as error:
-            problem = str(error)
+def read_plain(path: Path, progress: Progress) -> TableFile:
+    """With no model to say which columns to read."""
     progress(Step("reading", 0, 0))
     source = TextSource.of_path(path)
     table = read_series(source)
@@ -83,56 +69,44 @@ def open_series(
     schema = _plain_schema(table)
     recording = recording_of(table, schema)
     progress(Step("looking for a model", 0, 0))
-    fits = tuple(fit for fit in _fits(table) if fit.name != name)
-    for fit in fits:
-        if may_switch and fit.is_certain:
-            try:
-                return _decoded_by(path, fit.model, fit.name, method, progress)
-            except InputError as error:
-                problem = f"{fit.name} has the right columns, but can't decode them. {error}"
-    problem = problem.replace(source.name, path.name)  # A long path would crowd out the cause.
-    return Opened(path, source, recording, schema, recording.notes, problem=problem, fits=fits)
+    return TableFile(path, source, recording, schema, recording.notes, fits=tuple(_fits(table)))
 
 
-def decoded_again(opened: Opened, method: str, progress: Progress) -> Opened:
-    assert opened.result
-    model, name = opened.result.model, opened.result.model_name
-    return replace(opened, result=_result(opened.recording, model, name, method, progress))
+def decode_again(file: TableFile, method: str, progress: Progress) -> TableFile:
+    assert file.result
+    model, name = file.result.model, file.result.model_name
+    return replace(file, result=_decode(file.recording, model, name, method, progress))
 
 
-def save_decoded(
-    opened: Opened, path: Path, progress: Progress, *, overwrite: bool, as_segments: bool
-) -> None:
+def encode_result(file: TableFile, path: Path, *, as_segments: bool) -> Iterator[bytes]:
     """The file as it was read, with the states added; or else a row for each segment."""
-    assert opened.result
-    pieces = (segments_text if as_segments else written_back)(opened.result.decoded)
-    with atomic_write(path, overwrite=overwrite) as file:
-        for index, piece in enumerate(pieces):
-            progress(Step("writing", 0, 0))
-            file.write(opened.source.encode(piece, first=not index))
+    assert file.result
+    pieces = (segments_text if as_segments else written_back)(file.result.decoded)
+    for index, piece in enumerate(pieces):
+        yield file.source.encode(piece, first=not index)
 
 
-def _decoded_by(
+def read_and_decode(
     path: Path, model: SeriesModel | ClassModel, name: str, method: str, progress: Progress
-) -> Opened:
+) -> TableFile:
     progress(Step("reading", 0, 0))
     source = TextSource.of_path(path)
     recording = read_recording(source, model, keep_text=True)
-    result = _result(recording, model, name, method, progress)
+    result = _decode(recording, model, name, method, progress)
     said = set(notes_on(recording, model)) - {gaps_note(recording.gaps)}  # The plot shows gaps.
-    return Opened(path, source, recording, model.schema, tuple(sorted(said)), result)
+    return TableFile(path, source, recording, model.schema, tuple(sorted(said)), result)
 
 
-def _result(
+def _decode(
     recording: Recording,
     model: SeriesModel | ClassModel,
     name: str,
     method: str,
     progress: Progress,
-) -> Result:
+) -> DecodedTable:
     progress(Step("decoding", 0, 0))
     decoded = decode(model, recording, method)
-    return Result(model, name, method, decoded, Landmarks(decoded))
+    return DecodedTable(model, name, method, decoded, Landmarks(decoded))
 
 
 def _plain_schema(table: Table) -> Schema:
@@ -141,13 +115,13 @@ def _plain_schema(table: Table) -> Schema:
     rising = tuple(column.name for column in table.columns if column.kind is ColumnKind.INDEX)
     if not (names := roles.columns or rising[-1:]):
         kinds = ", ".join(sorted({column.kind for column in table.columns}))
-        raise InputError(f"{table.origin.name} has no column of readings to plot, only {kinds}.")
+        raise InputError(f"{table.origin.name} has no column of observations to plot, only {kinds}.")
     first = table.column(names[0])
     symbols = alphabet_of(first.codes().symbols) if first.kind is ColumnKind.SYMBOLS else ()
     return Schema(len(names), names, symbols, roles.sequence, roles.label or roles.class_column)
 
 
-def _fits(table: Table) -> Iterator[Fit]:
+def _fits(table: Table) -> Iterator[FittingModel]:
     """The user's own models before the bundled ones, and the newest first."""
     entries = [entry for entry in store.entries() if entry.path.suffix == ".toml"]
     for entry in sorted(entries, key=lambda entry: (entry.bundled, -_saved_at(entry))):
@@ -157,7 +131,7 @@ def _fits(table: Table) -> Iterator[Fit]:
                 schema = model.schema
                 recording_of(table, schema)
                 is_certain = bool(schema.symbols or (schema.columns and table.has_header))
-                yield Fit(entry.name, model, is_certain)
+                yield FittingModel(entry.name, model, is_certain)
 
 
 def _saved_at(entry: store.Entry) -> float:

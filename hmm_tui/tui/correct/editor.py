@@ -1,5 +1,7 @@
-"""Where correcting is done: the text, a cursor in it, and the explanation of the cursor's word."""
+"""The tag editor: the text, a cursor in it, and the explanation of the cursor's word."""
 
+from hmm_tui.tui.textual_internals import run_binding_now
+from hmm_tui.tui.shell import Shell
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, ClassVar, cast
 
@@ -10,8 +12,8 @@ from textual.binding import Binding, BindingType
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.phrasing import counted
 from hmm_tui.support.quoting import quoted
-from hmm_tui.tui.correct.corrections import Corrections, Standing
-from hmm_tui.tui.correct.placing import Place
+from hmm_tui.tui.correct.corrections import Corrections, TagStatus
+from hmm_tui.tui.correct.placing import WordPlace
 from hmm_tui.tui.correct.text import MARKS, CorrectedText
 from hmm_tui.tui.dialogs.prompts import Prompt
 from hmm_tui.tui.exports import explanation_commands
@@ -20,8 +22,6 @@ from hmm_tui.tui.widgets.explanation import SCROLLING, ExplanationPanes
 from hmm_tui.tui.widgets.lines import RowList, set_titles
 from hmm_tui.tui.widgets.painting import Down
 
-if TYPE_CHECKING:
-    from hmm_tui.tui.app import HmmApp
 
 _FAR = 10**9
 
@@ -33,9 +33,9 @@ class _TagPicker(ExplanationPanes):
         self.call_next(self.app.run_action, "set_tag", self.parent)
 
 
-class Desk(Down):
+class TagEditor(Down):
     DEFAULT_CSS = """
-    Desk { height: 1fr; }
+    TagEditor { height: 1fr; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("tab", "check(1)", "Next doubt", tooltip="Go to the next word to check"),
@@ -65,23 +65,23 @@ class Desk(Down):
         Binding("end", f"step({_FAR})", show=False, tooltip="Go to the last word"),
     ]
 
-    draft: Corrections
+    corrections: Corrections
 
     def __init__(self) -> None:
         super().__init__()
         self.text, self._panes = CorrectedText(), _TagPicker()
-        self.cursor = Place(0, 0)
+        self.cursor = WordPlace(0, 0)
         self._typed = self._sought = ""
 
     def compose(self) -> ComposeResult:
         yield from (self.text, self._panes)
 
-    def show(self, draft: Corrections, cursor: Place) -> None:
-        self.draft = draft
-        self.text.show(draft, cursor)
+    def show(self, corrections: Corrections, cursor: WordPlace) -> None:
+        self.corrections = corrections
+        self.text.show(corrections, cursor)
         self._go(cursor)
 
-    def on_draft_text_picked(self, event: CorrectedText.Picked) -> None:
+    def on_corrected_text_picked(self, event: CorrectedText.Picked) -> None:
         self._go(event.place)
 
     def on_explanation_panes_asked(self) -> None:
@@ -89,24 +89,23 @@ class Desk(Down):
         self._describe()
 
     def on_resize(self) -> None:
-        if hasattr(self, "draft"):
-            self.text.show(self.draft, self.cursor)
+        if hasattr(self, "corrections"):
+            self.text.show(self.corrections, self.cursor)
             self._describe()
 
     async def on_key(self, event: events.Key) -> None:
         # Bindings run later than handlers, so in a quick "v⏎→n⏎" each key is run here, in order.
         if event.is_printable and event.character != " ":
-            self._spell(self._typed + (event.character or ""))
+            self._type_tag(self._typed + (event.character or ""))
         elif event.key == "backspace":
-            self._spell(self._typed[:-1])
-        elif bindings := self._bindings.key_to_bindings.get(event.key):
-            await self.app.run_action(bindings[0].action, self)
+            self._type_tag(self._typed[:-1])
         else:
+            await run_binding_now(event, self)
             return
         event.stop()
 
     def action_step(self, words: int) -> None:
-        self._go(self.draft.moved(self.cursor, words))
+        self._go(self.corrections.move(self.cursor, words))
 
     def action_line(self, lines: int) -> None:
         self._go(self.text.place_below(lines))
@@ -115,15 +114,15 @@ class Desk(Down):
         self.action_line(pages * self.text.room)
 
     def action_check(self, step: int) -> None:
-        self._jump(self.draft.next_to_check(self.cursor, step), "No doubtful word is left.")
+        self._jump(self.corrections.next_to_check(self.cursor, step), "No doubtful word is left.")
 
     def action_next_correction(self) -> None:
-        self._jump(self.draft.next_correction(self.cursor), "Nothing is corrected yet.")
+        self._jump(self.corrections.next_correction(self.cursor), "Nothing is corrected yet.")
 
     def action_find(self) -> None:
         def find(word: str) -> None:
             self._sought = word
-            if (found := self.draft.find(word, self.cursor)) is None:
+            if (found := self.corrections.find(word, self.cursor)) is None:
                 raise InputError(f"The text has no word {quoted(word)}.")
             self._go(found)
 
@@ -139,96 +138,97 @@ class Desk(Down):
         self._panes.open_details()
 
     def action_set_tag(self) -> None:
-        if self._typed and self._spelt(self._typed) is None:
+        if self._typed and self._match_tag(self._typed) is None:
             typed, self._typed = self._typed, ""
             self._describe()
             raise InputError(f"No tag of the model starts with {quoted(typed)}.")
-        self.correct({self.cursor: self.draft.model.labels[self._panes.label or 0]})
+        self.correct({self.cursor: self.corrections.model.labels[self._panes.label or 0]})
 
     def action_clear_tag(self) -> None:
         self.correct({self.cursor: None})
 
     def action_undo(self) -> None:
-        self.show(self.draft, self.draft.undo())
+        self.show(self.corrections, self.corrections.undo())
 
     def action_redo(self) -> None:
-        self.show(self.draft, self.draft.redo())
+        self.show(self.corrections, self.corrections.redo())
 
-    def exports(self, shell: "HmmApp") -> Iterator[Command]:
+    def exports(self, shell: Shell) -> Iterator[Command]:
         if explanation := self._panes.explanation:
-            yield from explanation_commands(shell, self.draft.decoding(self.cursor), explanation)
+            yield from explanation_commands(shell, self.corrections.decoding(self.cursor), explanation)
 
-    def correct(self, tags: dict[Place, str | None]) -> None:
+    def correct(self, tags: dict[WordPlace, str | None]) -> None:
         try:
-            self.draft.correct(tags)
+            self.corrections.correct(tags)
         finally:
-            self.show(self.draft, self.cursor)
+            self.show(self.corrections, self.cursor)
 
-    def _jump(self, found: Place | None, otherwise: str) -> None:
+    def _jump(self, found: WordPlace | None, otherwise: str) -> None:
         if found is None:
-            cast("HmmApp", self.app).tell(otherwise)
+            cast(Shell, self.app).tell(otherwise)
         else:
             self._go(found)
 
-    def _go(self, at: Place) -> None:
+    def _go(self, at: WordPlace) -> None:
         self.cursor, self._typed = at, ""
         self.text.point_at(at)
-        labels, tag = self.draft.model.labels, self.draft.token(at).tag
+        labels, tag = self.corrections.model.labels, self.corrections.token(at).tag
         self._explain(labels.index(tag) if tag in labels else None)
 
-    def _spell(self, typed: str) -> None:
+    def _type_tag(self, typed: str) -> None:
         if typed:
             self._typed = typed
-            self._explain(self._panes.label if (label := self._spelt(typed)) is None else label)
+            self._explain(self._panes.label if (label := self._match_tag(typed)) is None else label)
         else:
             self._go(self.cursor)
 
-    def _spelt(self, typed: str) -> int | None:
+    def _match_tag(self, typed: str) -> int | None:
         """Of the tags that start so: one typed in full, or else the likeliest."""
-        labels = self.draft.model.labels
-        chances = self.draft.decoding(self.cursor).posteriors[self.cursor.position]
+        labels = self.corrections.model.labels
+        posteriors = self.corrections.decoding(self.cursor).posteriors[self.cursor.position]
         ranked = [
-            (tag == typed, tag.casefold() == typed.casefold(), chances[label], label)
+            (tag == typed, tag.casefold() == typed.casefold(), posteriors[label], label)
             for label, tag in enumerate(labels)
             if tag.casefold().startswith(typed.casefold())
         ]
         return max(ranked)[-1] if ranked else None
 
     def _explain(self, label: int | None) -> None:
-        self._panes.show(self.draft.decoding(self.cursor), self.cursor.position, label)
+        self._panes.show(self.corrections.decoding(self.cursor), self.cursor.position, label)
         self._describe()
 
     def _describe(self) -> None:
-        draft = self.draft
-        counts = [f"{draft.left_to_check:,} to check"]
-        if draft.corrections:
-            state = f"{draft.unsaved:,} unsaved" if draft.unsaved else "saved"
-            counts.append(f"{counted(len(draft.corrections), 'correction')}, {state}")
-        place = f"sentence {self.cursor.sentence + 1:,} of {len(draft.sentences):,}"
+        corrections = self.corrections
+        counts = [f"{corrections.left_to_check:,} to check"]
+        if corrections.by_place:
+            state = f"{corrections.unsaved:,} unsaved" if corrections.unsaved else "saved"
+            counts.append(f"{counted(len(corrections.by_place), 'correction')}, {state}")
+        place = f"sentence {self.cursor.sentence + 1:,} of {len(corrections.sentences):,}"
         for details in ([place, *counts], counts):
             room = self.app.size.width - 6 - sum(len(detail) + 3 for detail in details)
-            if room >= len(draft.manuscript.name):
+            if room >= len(corrections.corpus.name):
                 break
-        name = draft.manuscript.name
+        name = corrections.corpus.name
         name = name if len(name) <= room else name[: max(room - 1, 0)] + "…"
         set_titles(self.text, " · ".join([name, *details]), self._advice())
 
     def _advice(self) -> str:
-        draft, at = self.draft, self.cursor
-        _, tag, standing = draft.token(at)
+        corrections, at = self.corrections, self.cursor
+        _, tag, status = corrections.token(at)
         picked, own = (
-            draft.model.labels[self._panes.label or 0],
-            draft.decoding(at).name(at.position),
+            corrections.model.labels[self._panes.label or 0],
+            corrections.decoding(at).name(at.position),
         )
-        if self._typed and self._spelt(self._typed) is None:
+        if self._typed and self._match_tag(self._typed) is None:
             return f"{self._typed}: no tag starts so · Backspace"
-        if self._typed or (picked != tag and tag in draft.model.labels):
-            return f"{self._typed}… " * bool(self._typed) + f"Enter makes it {picked}"
+        if self._typed or (picked != tag and tag in corrections.model.labels):
+            prefix = f"{self._typed}… " if self._typed else ""
+            return f"{prefix}Enter makes it {picked}"
         advice = {
-            Standing.SURE: "Wrong? Type the right tag's name, then Enter",
-            Standing.DOUBTFUL: f"doubtful · Enter keeps {tag}, or type another tag",
-            Standing.DISPUTED: f"the file says {tag}, the model {own} · Enter sets {picked}",
-            Standing.CORRECTED: f"yours; the model says {own} · ^R Retrain · ^Z Undo",
-            Standing.AGREED: "yours, and the model agrees · ^Z Undo",
+            TagStatus.SURE: "Wrong? Type the right tag's name, then Enter",
+            TagStatus.DOUBTFUL: f"doubtful · Enter keeps {tag}, or type another tag",
+            TagStatus.DISPUTED: f"the file says {tag}, the model {own} · Enter sets {picked}",
+            TagStatus.CORRECTED: f"yours; the model says {own} · ^R Retrain · ^Z Undo",
+            TagStatus.AGREED: "yours, and the model agrees · ^Z Undo",
         }
-        return f"{MARKS[standing]} {advice[standing]}".strip()
+        return f"{MARKS[status]} {advice[status]}".strip()

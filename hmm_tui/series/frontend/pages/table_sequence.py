@@ -1,4 +1,4 @@
-"""One sequence of an opened file, with every table that a cursor over it needs."""
+"""One sequence of an open table, with every table that a cursor over it needs."""
 
 from dataclasses import dataclass
 
@@ -12,11 +12,11 @@ from hmm_tui.support.errors import InputError
 from hmm_tui.support.labels import indices_in
 from hmm_tui.support.progress import Progress, Step
 from hmm_tui.support.quoting import quoted
-from hmm_tui.tui.series.open_file import Opened, Result
+from hmm_tui.series.frontend.pages.table_file import TableFile, DecodedTable
 
 
 @dataclass(frozen=True, eq=False)
-class Labelling:
+class DecodedSequence:
     """For a class model, `model` is the winning class's."""
 
     model: SeriesModel
@@ -38,11 +38,11 @@ class Labelling:
 
 
 @dataclass(frozen=True, eq=False)
-class Track:
-    opened: Opened
-    sequence: int
+class TableSequence:
+    file: TableFile
+    index: int
     truth: Codes | None  # a label for each frame
-    decoded: Labelling | None
+    decoded: DecodedSequence | None
 
     def __len__(self) -> int:
         span = self.span
@@ -50,36 +50,24 @@ class Track:
 
     @property
     def span(self) -> slice:
-        return self.opened.recording.span(self.sequence)
+        return self.file.recording.span(self.index)
 
     def time_at(self, frame: int) -> str:
-        clock = self.opened.clock
+        clock = self.file.clock
         assert clock
-        return clock.text(self.opened.recording.row_of(self.span.start + frame)).strip()
-
-    def frame_named(self, typed: str) -> int:
-        """By its number, which may have its thousands marked."""
-        digits = typed.translate(str.maketrans("", "", ", _"))
-        if not (digits.isdecimal() and len(digits) < 20 and 1 <= int(digits) <= len(self)):
-            raise InputError(f"Type a frame's number, from 1 to {len(self):,}.")
-        return int(digits) - 1
+        return clock.text(self.file.recording.row_of(self.span.start + frame)).strip()
 
 
-def track_of(opened: Opened, sequence: int | None, progress: Progress) -> Track:
-    """By default, the first sequence that isn't empty."""
-    recording, result = opened.recording, opened.result
-    if sequence is None or not 0 <= sequence < recording.sequences:
-        sequence = int((recording.lengths > 0).argmax())
-    if recording.lengths[sequence] == 0:
-        raise InputError(f"The sequence {quoted(recording.sequence_names[sequence])} is empty.")
+def read_sequence(file: TableFile, sequence: int, progress: Progress) -> TableSequence:
+    recording, result = file.recording, file.result
     truth = None
     if recording.labels and not (result and result.decoded.classified):
         truth = Codes(recording.labels.codes[recording.span(sequence)], recording.labels.symbols)
     progress(Step("explaining", 0, 0))
-    return Track(opened, sequence, truth, _labelling(result, sequence, truth) if result else None)
+    return TableSequence(file, sequence, truth, _decode_sequence(result, sequence, truth) if result else None)
 
 
-def _labelling(result: Result, sequence: int, truth: Codes | None) -> Labelling:
+def _decode_sequence(result: DecodedTable, sequence: int, truth: Codes | None) -> DecodedSequence:
     decoded, model = result.decoded, result.model
     if isinstance(model, ClassModel):
         assert decoded.classified
@@ -90,4 +78,4 @@ def _labelling(result: Result, sequence: int, truth: Codes | None) -> Labelling:
     span = decoded.recording.span(sequence)
     states = indices_in(model.states, decoded.names)[decoded.states[span]]
     confidence, codes = decoded.confidence[span], truth.codes if truth else None
-    return Labelling(model, states, confidence, segments_of(states), decoding, codes)
+    return DecodedSequence(model, states, confidence, segments_of(states), decoding, codes)

@@ -1,5 +1,6 @@
-"""One tag, state or word of a model, drawn for a narrow pane."""
+"""The Model page's card for one state."""
 
+from hmm_tui.views.cards import MOST_CARD_ROWS, BarRow, bar_lines, fact_lines
 import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -22,57 +23,8 @@ from hmm_tui.views.columns import fitted, hanging, shortened
 from hmm_tui.views.explanation import blocks
 from hmm_tui.views.printable import printable
 
-_MOST_ROWS = 50
 _HEIGHTS = "·▁▂▃▄▅▆▇█"
 _SPREADS_SHOWN = 2.5
-
-
-class _Bar(NamedTuple):
-    name: Text
-    value: str
-    size: float
-    colour: str
-
-
-def tag_card(model: TextModel, index: int, width: int) -> Iterator[Text]:
-    tag, tagger = model.labels[index], model.tagger
-    if meaning := glossary(model.labels).get(tag):
-        yield Text(f"{meaning.english} · {meaning.vietnamese}", "bold")
-    counts = tagger.word_counts[:, index]
-    tokens = float(counts.sum())
-    words = int(np.count_nonzero(counts))
-    size = f"{counted(round(tokens), 'token')} of {counted(words, 'word')}"
-    stays = tagger.transition_matrix()[index, index]
-    run = f"{1 / (1 - stays):.2f} words" if stays < 1 else "for ever"
-    yield from _facts([size, f"a run lasts {run}"], width)
-    typical = tagger.typical_words(tag, _MOST_ROWS)
-    yield from (Text(), Text("Typical words", "dim"))
-    colour = colour_of(tag, model.labels)
-    rows = [_Bar(Text(printable(word)), f"{count:,.0f}", count, colour) for word, count in typical]
-    yield from _bars(rows, width)
-
-
-def word_card(model: TextModel, word: str, width: int) -> Iterator[Text]:
-    entry = model.tagger.look_up(word)
-    tokens = round(sum(use.tokens for use in entry.uses))
-    if tokens:
-        summary = f"Seen {counted(tokens, 'time')} in training."
-    else:
-        summary = "In the word list." if entry.known else "Never seen: these are guesses."
-    yield from hanging("", summary, width, "bold")
-    yield from (Text(), Text("Chance by itself, count", "dim"))
-    uses = [use for use in entry.uses if use.tokens or use.chance >= 0.001]
-    room = len(f"{tokens:,}")
-    rows = [
-        _Bar(
-            chip(tag, model.labels),
-            f"{percent(chance)} {count:>{room},.0f}",
-            chance,
-            colour_of(tag, model.labels),
-        )
-        for tag, count, chance in uses
-    ]
-    yield from _bars(rows, width)
 
 
 def state_card(model: SeriesModel, state: int, chain_facts: Floats, width: int) -> Iterator[Text]:
@@ -80,19 +32,19 @@ def state_card(model: SeriesModel, state: int, chain_facts: Floats, width: int) 
     start, dwell, share = chain_facts[state]
     visit = f"a visit lasts {dwell:,.1f} frames" if math.isfinite(dwell) else "is never left"
     facts = [visit, f"{_share(share)} of the long run", f"{_share(start)} of the starts"]
-    yield from (*_facts(facts, width), Text())
+    yield from (*fact_lines(facts, width), Text())
     emission, colour = model.hmm.emission, colour_of(model.labels[state], model.labels)
     if isinstance(emission, Categorical):
-        chances = emission.probabilities[state]
-        likeliest = np.argsort(-chances, kind="stable")[:_MOST_ROWS]
+        probabilities = emission.probabilities[state]
+        likeliest = np.argsort(-probabilities, kind="stable")[:MOST_CARD_ROWS]
         rows = [
-            _Bar(Text(printable(model.symbols[s])), _share(chances[s]), chances[s], colour)
+            BarRow(Text(printable(model.symbols[s])), _share(probabilities[s]), probabilities[s], colour)
             for s in likeliest
         ]
-        yield from (Text("Emits", "dim"), *_bars(rows, width))
+        yield from (Text("Emits", "dim"), *bar_lines(rows, width))
     elif isinstance(emission, NumericEmission):
         yield Text("Mean ± sd, on an axis for all states", "dim")
-        for channel, name in enumerate(model.schema.channel_names[:_MOST_ROWS]):
+        for channel, name in enumerate(model.schema.channel_names[:MOST_CARD_ROWS]):
             centre, spread = emission.centres[state, channel], emission.spreads[state, channel]
             value = f" {_beside(centre, spread)} ± {spread:.3g}"
             room = max(width - len(value), 1)
@@ -101,7 +53,7 @@ def state_card(model: SeriesModel, state: int, chain_facts: Floats, width: int) 
 
 
 def facts_of(chain: Chain) -> Floats:
-    """(states, 3): the chance of a start, the frames of a visit, the share of the long run."""
+    """(states, 3): the start probability, the frames of a visit, the share of the long run."""
     return np.column_stack([chain.start, chain.dwell_times(), chain.stationary()])
 
 
@@ -109,27 +61,10 @@ def _share(share: float) -> str:
     return "100%" if share == 1 else percent(share)
 
 
-def _facts(facts: Sequence[str], width: int) -> Iterator[Text]:
-    joined = " · ".join(facts)
-    return map(Text, [joined] if len(joined) <= width else facts)
-
-
 def _beside(centre: float, spread: float) -> str:
     """With as many digits as its spread makes worth reading."""
     orders = math.log10(abs(centre) / spread) if centre and spread else 0
     return f"{centre:.{min(max(math.ceil(orders) + 2, 3), 12)}g}"
-
-
-def _bars(rows: Sequence[_Bar], width: int) -> Iterator[Text]:
-    if not rows:
-        return
-    value_width = max(len(row.value) for row in rows)
-    name_width = min(max(row.name.cell_len for row in rows), width - value_width - 5, 24)
-    room = min(max(width - name_width - value_width - 2, 0), 40)
-    largest = max(row.size for row in rows) or 1
-    for name, value, size, colour in rows:
-        bar = blocks(size / largest, room), colour
-        yield Text.assemble(fitted(name, name_width), f" {value:>{value_width}} ", bar)
 
 
 def _density(emission: NumericEmission, state: int, channel: int, width: int, style: str) -> Text:

@@ -1,5 +1,7 @@
-"""Typed readings as a series model reads them, with each frame's place in the text."""
+"""Typed observations as a series model reads them, with each frame's place in the text."""
 
+from hmm_tui.jobs.typed_input import TextSpan
+from hmm_tui.series.frontend.pages.examples import ACTIVITY
 import re
 from collections.abc import Iterator
 from functools import lru_cache
@@ -8,7 +10,7 @@ import numpy as np
 
 from hmm_tui.analysis.scored_input import ScoredInput
 from hmm_tui.formats.text_source import TextSource
-from hmm_tui.jobs.typed_input import Joins, Reader, Sentence
+from hmm_tui.jobs.typed_input import Joins, Reader, TypedSentence
 from hmm_tui.series.classes import ClassModel, class_chances
 from hmm_tui.series.frontend.files import read_recording
 from hmm_tui.series.model import SeriesModel
@@ -16,8 +18,8 @@ from hmm_tui.series.recording import Recording
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.phrasing import percent
 from hmm_tui.support.quoting import listed, quoted
-from hmm_tui.text.sentences import Word
 
+_SAMPLED_FRAMES = 12
 _MOST_FRAMES = 10_000
 _MOST_CHARACTERS = 2_000_000
 # How a line may hold its frames: as words, as numbers with decimal commas, as phrases, as letters.
@@ -26,7 +28,9 @@ _AS_A_FILE = "Save it as a file, and open that with ^F: the Series page will plo
 
 
 class SeriesReader(Reader):
-    """The whole text is one block, for a header or a ruler of columns settles all of it."""
+    """The whole text is one block, since a header line decides how the rest is read."""
+
+    shows_classifier = True
 
     def __init__(self, model: SeriesModel | ClassModel) -> None:
         models = model.models if isinstance(model, ClassModel) else (model,)
@@ -34,17 +38,25 @@ class SeriesReader(Reader):
         self._model, self._schema = model, model.schema
         self._recording = lru_cache(maxsize=4)(self._read)
         if self._schema.symbols:
-            self.prompt = f"Type readings: {listed(self._schema.symbols)}"
+            self.prompt = f"Type observations: {listed(self._schema.symbols)}"
         elif self._schema.channels == 1:
             self.prompt = "Type numbers, with spaces between them"
         else:
             self.prompt = f"Type a frame on each line: {listed(self._schema.channel_names)}"
 
-    def blocks(self, text: str) -> Iterator[tuple[int, int]]:
-        if text.strip():
-            yield 0, len(text)
+    def suggest_input(self) -> tuple[str, int]:
+        symbols = self._schema.symbols
+        if symbols == ("slow", "medium", "fast"):
+            return ACTIVITY.read(), ACTIVITY.cursor
+        model = self._model.models[0] if isinstance(self._model, ClassModel) else self._model
+        frames = model.hmm.sample(_SAMPLED_FRAMES).frames.tolist()
+        if symbols:
+            between = ", " if any(" " in symbol for symbol in symbols) else " "
+            return between.join(symbols[frame] for frame in frames), 0
+        rows = [", ".join(f"{value:.6g}" for value in frame) for frame in frames]
+        return ("\n" if self._schema.channels > 1 else " ").join(rows), 0
 
-    def _sentences(self, block: str, raw: bool, joins: Joins) -> list[Sentence]:
+    def split(self, block: str, raw: bool, joins: Joins) -> list[TypedSentence]:
         try:
             return self._sequences(block, "")
         except InputError:
@@ -53,7 +65,7 @@ class SeriesReader(Reader):
         rest = block.removesuffix(unfinished)
         return self._sequences(rest, f"{quoted(unfinished)} is unfinished") if rest.strip() else []
 
-    def _reading(self, source: tuple[str, ...]) -> ScoredInput:
+    def score(self, source: tuple[str, ...]) -> ScoredInput:
         text, index = source
         return self._model.reading(self._recording(text).sequence(int(index)))
 
@@ -67,7 +79,7 @@ class SeriesReader(Reader):
         raise InputError(f"This is too long to edit here. {_AS_A_FILE}")
 
     def _unfinished_end(self, text: str) -> str:
-        """The start of a reading that is still being typed, if the text ends in one."""
+        """The start of an observation that is still being typed, if the text ends in one."""
         if self._schema.channels > 1:
             line = text.rpartition("\n")[2]
             is_short = len(re.findall(r"[^\s,;]+", line)) < self._schema.channels
@@ -76,11 +88,11 @@ class SeriesReader(Reader):
         starts = self._schema.symbols or ("-.", ".", "NA")
         return word if any(each.lower().startswith(word.lower()) for each in starts) else ""
 
-    def _sequences(self, text: str, note: str) -> list[Sentence]:
+    def _sequences(self, text: str, note: str) -> list[TypedSentence]:
         recording = self._recording(text)
-        frames = _located(recording, text)
+        frames = _locate_frames(recording, text)
         return [
-            Sentence(
+            TypedSentence(
                 tuple(frames[recording.span(index)]),
                 (text, str(index)),
                 " · ".join(filter(None, (self._class_of(recording, index), note))),
@@ -93,20 +105,20 @@ class SeriesReader(Reader):
         if not isinstance(self._model, ClassModel):
             return ""
         scores = self._model.log_likelihoods(recording.sequence(index), recording.lengths[[index]])
-        chances = class_chances(scores)[0]
-        return f"class {self._model.classes[chances.argmax()]}, {percent(chances.max())}"
+        posteriors = class_chances(scores)[0]
+        return f"class {self._model.classes[posteriors.argmax()]}, {percent(posteriors.max())}"
 
 
-def _located(recording: Recording, text: str) -> list[Word]:
+def _locate_frames(recording: Recording, text: str) -> list[TextSpan]:
     origin = recording.table.origin
     lines = [line.span() for line in re.finditer("^.*$", text, re.MULTILINE)]
     spans = [lines[number - 1] for number in origin.lines.tolist()]
     if origin.first_rows is None:
-        return [Word("", *span) for span in spans]
+        return [TextSpan("", *span) for span in spans]
     frames = []
     counts = np.diff(origin.first_rows, append=len(recording)).tolist()
     for (start, stop), count in zip(spans, counts, strict=True):
         cuts = ([cell.span() for cell in way.finditer(text, start, stop)] for way in _CELLS)
         one_each = [(at, at + 1) for at in range(start, start + count)]
-        frames += [Word("", *span) for span in next((c for c in cuts if len(c) == count), one_each)]
+        frames += [TextSpan("", *span) for span in next((c for c in cuts if len(c) == count), one_each)]
     return frames

@@ -3,6 +3,7 @@
 Only the blocks that are looked at are read, so a key costs the same in a text of any length.
 """
 
+from hmm_tui.views.pages.kind import pages_of
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -11,17 +12,15 @@ from os.path import commonprefix
 from typing import Self, TypeVar
 
 from hmm_tui.analysis.decoding import Decoding
-from hmm_tui.jobs.model_file import Model
-from hmm_tui.jobs.typed_input import Reader, Sentence, reader_for
-from hmm_tui.text.model import TextModel
+from hmm_tui.jobs.kinds import Model
+from hmm_tui.jobs.typed_input import Reader, TypedSentence
 
 T = TypeVar("T")
 
-_JUDGED_CHARACTERS = 20_000  # at every key, so fewer than for a file
 
 
 @dataclass(frozen=True, eq=False)
-class TypedText:
+class TypedInput:
     """Pins and joins are kept by the character at which their word or syllable starts."""
 
     model: Model
@@ -34,24 +33,18 @@ class TypedText:
     is_edited: bool = False  # The model differs from the one saved under its name.
 
     @classmethod
-    def of(cls, model: Model, model_name: str, text: str) -> Self:
-        return cls(model, model_name, reader_for(model), text)
-
-    @property
-    def is_text(self) -> bool:
-        return isinstance(self.model, TextModel)
+    def of(cls, model: Model, model_name: str, text: str = "") -> Self:
+        return cls(model, model_name(model), text)
 
     @cached_property
     def is_raw(self) -> bool:
         if self.chosen_raw is not None:
             return self.chosen_raw
-        return isinstance(self.model, TextModel) and not self.model.is_segmented(
-            self.text[:_JUDGED_CHARACTERS]
-        )
+        return self.reader.is_raw(self.text)
 
     def with_model(self, model: Model, name: str, *, is_edited: bool = False) -> Self:
         pins = {start: label for start, label in self.pins.items() if label in model.labels}
-        reader = reader_for(model)
+        reader = pages_of(model).make_reader(model)
         return replace(
             self, model=model, model_name=name, reader=reader, pins=pins, is_edited=is_edited
         )
@@ -64,30 +57,30 @@ class TypedText:
         fronts = [each[: len(each) - tail] for each in (self.text, text)]
         head = len(commonprefix(fronts))  # noqa: RUF071
 
-        def moved(marks: Mapping[int, T]) -> dict[int, T]:
+        def move(marks: Mapping[int, T]) -> dict[int, T]:
             return {
                 at if at < head else at + len(text) - len(self.text): mark
                 for at, mark in marks.items()
                 if not head <= at < len(self.text) - tail
             }
 
-        return replace(self, text=text, pins=moved(self.pins), joins=moved(self.joins))
+        return replace(self, text=text, pins=move(self.pins), joins=move(self.joins))
 
-    def sentence_at(self, offset: int) -> Sentence | None:
+    def sentence_at(self, offset: int) -> TypedSentence | None:
         """The last that starts at or before the character, or else the first."""
         return next(self.backwards(offset + 1), None) or next(self.onwards(0), None)
 
-    def onwards(self, offset: int) -> Iterator[Sentence]:
+    def onwards(self, offset: int) -> Iterator[TypedSentence]:
         """The sentences that start at the character or after it."""
         for index in range(self._block_index(offset), len(self._blocks)):
             yield from (each for each in self._sentences(index) if each.start >= offset)
 
-    def backwards(self, offset: int) -> Iterator[Sentence]:
+    def backwards(self, offset: int) -> Iterator[TypedSentence]:
         """The sentences that start before the character, the nearest first."""
         for index in range(self._block_index(offset), -1, -1) if self._blocks else ():
             yield from (each for each in self._sentences(index)[::-1] if each.start < offset)
 
-    def decode(self, sentence: Sentence, *, with_pins: bool = True) -> Decoding:
+    def decode(self, sentence: TypedSentence, *, with_pins: bool = True) -> Decoding:
         labels = self.reader.decode(sentence.source, ()).scored.labels
         pins = tuple(
             (position, labels.index(label))
@@ -98,15 +91,15 @@ class TypedText:
 
     @cached_property
     def _blocks(self) -> list[tuple[int, int]]:
-        return list(self.reader.blocks(self.text))
+        return list(self.reader.find_blocks(self.text))
 
     def _block_index(self, offset: int) -> int:
         return max(bisect_right(self._blocks, offset, key=lambda span: span[0]) - 1, 0)
 
-    def _sentences(self, index: int) -> list[Sentence]:
+    def _sentences(self, index: int) -> list[TypedSentence]:
         start, end = self._blocks[index]
         joins = tuple((at - start, join) for at, join in self.joins.items() if start < at < end)
         return [
-            each.moved(start) if start else each
+            each.shift(start) if start else each
             for each in self.reader.sentences(self.text[start:end], self.is_raw, joins)
         ]

@@ -1,0 +1,40 @@
+"""For the Train page: a corpus or a text as it has been read."""
+
+from hmm_tui.views.columns import flow_pieces
+from collections.abc import Iterator
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from hmm_tui.jobs.plan import Plan
+from hmm_tui.series.frontend.plan import SeriesPlan
+from hmm_tui.support.labels import natural_order
+from hmm_tui.support.limits import MAX_STATES
+from hmm_tui.support.phrasing import counted
+from hmm_tui.text.frontend.plan import CorpusPlan, UntaggedPlan
+from hmm_tui.text.spelling import tidy
+from hmm_tui.views.colours import chip
+from hmm_tui.views.columns import fitted
+from hmm_tui.views.printable import printable
+
+_SENTENCES, _WORDS, _LABELS = 12, 60, 60
+
+
+def preview_plan(plan: CorpusPlan | UntaggedPlan, width: int) -> Iterator[Text]:
+    if isinstance(plan, CorpusPlan):
+        return _preview_corpus(plan, width)
+    return (fitted(Text(printable(line[:1000].strip())), width) for line in plan.first_lines)
+
+
+def _preview_corpus(plan: CorpusPlan, width: int) -> Iterator[Text]:
+    counts = plan.tag_counts
+    tags = sorted(counts)
+    size = f"{counted(len(plan.corpus.sentences), 'sentence')}, {counted(len(tags), 'tag')}"
+    yield Text(size, "dim")
+    common = counts.most_common(_LABELS)
+    yield from flow_pieces((chip(tag, tags).append(f" {count:,} ") for tag, count in common), width)
+    for sentence in plan.corpus.sentences[:_SENTENCES]:
+        pairs = (Text(printable(f"{tidy(w)}/")) + chip(tag, tags) for w, tag in sentence[:_WORDS])
+        yield from (Text(), *flow_pieces(pairs, width))
+
+
