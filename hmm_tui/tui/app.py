@@ -1,37 +1,28 @@
 """The app: tabs over pages that share one session."""
 
-from hmm_tui.tui.shell import Shell
-from hmm_tui.tui.textual_internals import MainScreen, withdraw_messages
-from hmm_tui.views.pages.kind import all_pages, find_owner, list_examples
-from hmm_tui.tui.pages import PAGE_KEYS
-from hmm_tui.tui.job import Job
-import inspect
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
 from textual import events
-from textual.app import App, ComposeResult
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.notifications import Notification
 from textual.widget import Widget
 
 from hmm_tui.formats import settings
-from hmm_tui.formats.folders import sample_path
-from hmm_tui.jobs import store
-from hmm_tui.jobs.model_file import SUFFIXES, Model
-from hmm_tui.support.errors import InputError
+from hmm_tui.jobs.model_file import SUFFIXES
 from hmm_tui.tui import themes
+from hmm_tui.tui.job import Job
 from hmm_tui.tui.page import Page
-from hmm_tui.tui.pages import TABS
-from hmm_tui.tui.problems import problem_text
+from hmm_tui.tui.pages import PAGE_KEYS, TABS
 from hmm_tui.tui.session.session import Session
+from hmm_tui.tui.shell import Shell
+from hmm_tui.tui.textual_internals import MainScreen, withdraw_messages
 from hmm_tui.tui.widgets.bars import KeyBar, TabBar
 from hmm_tui.tui.widgets.painting import Down
-from hmm_tui.views.printable import printable
+from hmm_tui.views.pages.kind import all_pages, find_owner, list_examples
 
 _SECONDS_TO_NOTICE = 2
 
@@ -57,7 +48,8 @@ class HmmApp(Shell, inherit_bindings=False):
         Binding("escape", "cancel", "Cancel", show=False, priority=True),
         *(
             Binding(tab.key.lower(), f"page('{name}')", show=False, priority=True)
-            for name, tab in TABS.items() if tab.key
+            for name, tab in TABS.items()
+            if tab.key
         ),
         # For the footer alone: no keyboard has this key, but a click on it works.
         Binding("f24", "next_page", "Pages", key_display=PAGE_KEYS),
@@ -142,7 +134,9 @@ class HmmApp(Shell, inherit_bindings=False):
         if isinstance(event, events.Key | events.MouseDown) and not event.is_forwarded:
             # A message covers part of a pane, so it goes once the user has moved on.
             noticed = time.time() - _SECONDS_TO_NOTICE
-            withdraw_messages(self, lambda message: bool(message.title) or message.raised_at < noticed)
+            withdraw_messages(
+                self, lambda message: bool(message.title) or message.raised_at < noticed
+            )
             # Here, since a text box or a dialog would take ^C before a binding saw it.
             key = event.key if isinstance(event, events.Key) else ""
             is_second_interrupt = key == self._last_key == "ctrl+c"

@@ -1,21 +1,19 @@
 """Commands that copy or save what a page shows."""
 
-from hmm_tui.tui.shell import Shell
-from hmm_tui.support.progress import Progress, Step
-from hmm_tui.tui.session.typed_input import TypedInput
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from hmm_tui.analysis.decoding import Decoding
 from hmm_tui.analysis.explanation import Explanation
 from hmm_tui.analysis.walk import Walk
 from hmm_tui.formats.atomic import atomic_write
+from hmm_tui.support.progress import Progress, Step
 from hmm_tui.tui.dialogs.files import SaveFile
 from hmm_tui.tui.page import Command, Page
+from hmm_tui.tui.session.typed_input import TypedInput
+from hmm_tui.tui.shell import Shell
 from hmm_tui.views import export
-
 
 
 def label_commands(page: Page) -> Iterator[Command]:
@@ -26,9 +24,7 @@ def label_commands(page: Page) -> Iterator[Command]:
         return partial(page.run_job, "Reading", partial(_format_labels, typed), done)
 
     yield Command(wording.copy, then(partial(_copy, shell, wording.copied)))
-    yield Command(
-        wording.save, then(lambda text: _save(shell, wording.file_name, lambda: text))
-    )
+    yield Command(wording.save, then(lambda text: _save(shell, wording.file_name, lambda: text)))
 
 
 def explanation_commands(
@@ -37,9 +33,14 @@ def explanation_commands(
     name = shell.session.model_name
     markdown = partial(export.explanation_markdown, decoding, explanation, name)
     svg = partial(export.explanation_svg, explanation, name)
-    yield Command("Export the explanation as Markdown", partial(_save, shell, "explanation.md", markdown))
+    yield Command(
+        "Export the explanation as Markdown", partial(_save, shell, "explanation.md", markdown)
+    )
     yield Command("Export the explanation as SVG", partial(_save, shell, "explanation.svg", svg))
-    yield Command("Copy the explanation as Markdown", lambda: _copy(shell, "Copied the explanation.", markdown()))
+    yield Command(
+        "Copy the explanation as Markdown",
+        lambda: _copy(shell, "Copied the explanation.", markdown()),
+    )
 
 
 def trellis_commands(shell: Shell, walk: Walk, *, in_logs: bool) -> Iterator[Command]:
@@ -47,7 +48,9 @@ def trellis_commands(shell: Shell, walk: Walk, *, in_logs: bool) -> Iterator[Com
     svg = partial(export.trellis_svg, walk, shell.session.model_name, in_logs=in_logs)
     yield Command("Export the trellis as Markdown", partial(_save, shell, "trellis.md", markdown))
     yield Command("Export the trellis as SVG", partial(_save, shell, "trellis.svg", svg))
-    yield Command("Copy the trellis as Markdown", lambda: _copy(shell, "Copied the trellis.", markdown()))
+    yield Command(
+        "Copy the trellis as Markdown", lambda: _copy(shell, "Copied the trellis.", markdown())
+    )
 
 
 def _copy(shell: Shell, message: str, text: str) -> None:

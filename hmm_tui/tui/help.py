@@ -1,20 +1,16 @@
 """The help: what the page says of itself, its keys, and a glossary of the model's tags."""
 
-from hmm_tui.tui.shell import Shell
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from hmm_tui.analysis.glossary import glossary
 from hmm_tui.tui.dialogs.viewer import Viewer
 from hmm_tui.tui.keys import ActiveKey, documented_keys
 from hmm_tui.tui.pages import TABS
-from hmm_tui.views.colours import chip
+from hmm_tui.tui.shell import Shell
 from hmm_tui.views.printable import printable
-
 
 _HelpRow = tuple[str | Text, ...]
 
@@ -54,5 +50,3 @@ def _section(title: str, rows: Sequence[_HelpRow]) -> list[RenderableType]:
     for row in rows:
         table.add_row(*(Text.assemble(cell) for cell in row))
     return [Text(printable(title), "bold underline"), table, ""] if rows else []
-
-

@@ -78,5 +78,3 @@ def save_and_use(shell: Shell, model: Model, wish: str, note: str) -> None:
 
     name = free_model_name(wish)
     shell.push_screen(SavePrompt("Save the model", save, value=name, note=f"{note} Its name:"))
-
-

@@ -1,16 +1,16 @@
 """Long work in a thread, with progress and a way to cancel."""
 
-from textual.widget import Widget
-from hmm_tui.tui.shell import Shell
 import threading
 from collections import deque
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import Generic, TypeVar
+
+from textual.widget import Widget
 
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.progress import CancelledError, Progress, Step
 from hmm_tui.tui.problems import problem_text
-
+from hmm_tui.tui.shell import Shell
 
 T = TypeVar("T")
 

@@ -1,12 +1,8 @@
 """The lists that any page can open: commands, models, examples, history and themes."""
 
-from hmm_tui.tui.shell import Shell
 from collections.abc import Callable, Iterable
-from hmm_tui.tui.page import Command
-from hmm_tui.views.pages.kind import list_examples
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from hmm_tui.formats.settings import HistoryEntry
 from hmm_tui.jobs import store
@@ -15,8 +11,10 @@ from hmm_tui.support.errors import InputError
 from hmm_tui.tui.dialogs.chooser import Choice, Chooser
 from hmm_tui.tui.help import make_glossary
 from hmm_tui.tui.keys import ActiveKey, documented_keys
+from hmm_tui.tui.page import Command
 from hmm_tui.tui.pages import TABS
-
+from hmm_tui.tui.shell import Shell
+from hmm_tui.views.pages.kind import list_examples
 
 
 def palette_menu(app: Shell, commands: Iterable[Command]) -> Chooser:

@@ -1,15 +1,14 @@
 """What the app asks of a page, and what it does for one."""
 
-from hmm_tui.tui.shell import Shell
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar, cast
+from typing import Any, ClassVar, NamedTuple, TypeVar, cast
 
 from hmm_tui.support.progress import Progress
 from hmm_tui.tui.job import Job
 from hmm_tui.tui.session.session import Session
+from hmm_tui.tui.shell import Shell
 from hmm_tui.tui.widgets.painting import Down
-
 
 T = TypeVar("T")
 

@@ -118,4 +118,3 @@ class Shell(App[None], inherit_bindings=False):
         with self.reporting():
             if inspect.iscoroutine(result := run()):
                 await result
-

@@ -42,14 +42,17 @@ def label_row(label: str, labels: Sequence[str], marks: str = "") -> list[Segmen
 
 
 def marks_of(decoding: Decoding, position: int) -> str:
-    return (
-        PINNED * (position in decoding.pins)
-        + DOUBTFUL * decoding.is_doubtful(position)
-        + UNKNOWN * decoding.scored.is_unknown(position)
-    )
+    marks = {
+        PINNED: position in decoding.pins,
+        DOUBTFUL: decoding.is_doubtful(position),
+        UNKNOWN: decoding.scored.is_unknown(position),
+    }
+    return "".join(mark for mark, applies in marks.items() if applies)
 
 
-def wrap_cells(groups: Iterable[Sequence[Cell]], width: int, gap: int = 2) -> Iterator[list[Placed]]:
+def wrap_cells(
+    groups: Iterable[Sequence[Cell]], width: int, gap: int = 2
+) -> Iterator[list[Placed]]:
     """Each group starts a band. The selection's marks go in the gaps."""
     for group in groups:
         band: list[Placed] = []

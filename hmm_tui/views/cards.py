@@ -1,26 +1,12 @@
 """The pieces of a card, which describes one tag, word or state in a narrow pane."""
 
-import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-import numpy as np
 from rich.text import Text
 
-from hmm_tui.analysis.glossary import glossary
-from hmm_tui.hmm.chain import Chain
-from hmm_tui.hmm.emissions.categorical import Categorical
-from hmm_tui.hmm.emissions.mixture import GaussianMixture
-from hmm_tui.hmm.emissions.numeric import NumericEmission
-from hmm_tui.hmm.emissions.poisson import Poisson
-from hmm_tui.series.model import SeriesModel
-from hmm_tui.support.arrays import Floats
-from hmm_tui.support.phrasing import counted, percent
-from hmm_tui.text.model import TextModel
-from hmm_tui.views.colours import chip, colour_of
-from hmm_tui.views.columns import fitted, hanging, shortened
+from hmm_tui.views.columns import fitted
 from hmm_tui.views.explanation import blocks
-from hmm_tui.views.printable import printable
 
 MOST_CARD_ROWS = 50
 
@@ -47,5 +33,3 @@ def bar_lines(rows: Sequence[BarRow], width: int) -> Iterator[Text]:
     for name, value, size, colour in rows:
         bar = blocks(size / largest, room), colour
         yield Text.assemble(fitted(name, name_width), f" {value:>{value_width}} ", bar)
-
-

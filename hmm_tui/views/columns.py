@@ -1,7 +1,7 @@
 """Lines and cells of an exact width."""
 
-from collections.abc import Iterator
 import textwrap
+from collections.abc import Iterator
 
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
@@ -37,5 +37,7 @@ def flow_pieces(pieces: Iterator[Text], width: int) -> Iterator[Text]:
         if line and line.cell_len + piece.cell_len > width:
             yield fitted(line, width)
             line = Text()
-        line.append_text(piece).append(" " * (line.cell_len < width))
+        line.append_text(piece)
+        if line.cell_len < width:
+            line.append(" ")
     yield fitted(line, width)

@@ -1,6 +1,6 @@
 """An explanation, drawn: the two paths, the terms, and the evidence behind them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from hmm_tui.analysis.explanation import Explanation, Term
-from hmm_tui.analysis.scored_input import Evidence
+from hmm_tui.analysis.scored_input import Evidence, ScoredInput
 from hmm_tui.support.arrays import Ints
 from hmm_tui.support.phrasing import counted, percent, probability, times
 from hmm_tui.views.colours import chip
@@ -19,7 +19,9 @@ from hmm_tui.views.reason import reason
 _EIGHTHS = " ▏▎▍▌▋▊▉█"
 _MOST_TERMS = 12
 _MOST_POSITIONS = 9
-_LONGEST_OBSERVATION = 8  # A longer one would crowd the figures out, so its frame's number stands in.
+_LONGEST_OBSERVATION = (
+    8  # A longer one would crowd the figures out, so its frame's number stands in.
+)
 _MOST_RUNS = 40  # more than a line holds
 
 
@@ -34,17 +36,17 @@ def verdict(explanation: Explanation) -> str:
     return f"{times(abs(margin))} {'as likely' if margin > -1e-9 else 'less likely'}"
 
 
-def term_title(explanation: Explanation, term: Term) -> str:
+def term_title(explanation: Explanation, term: Term, *, is_brief: bool = False) -> str:
     """What a term scores, such as "emits học" or "from N"."""
     scored, position = explanation.scored, term.position
-    if term.kind == "start" or explanation.rival is None:
+    if term.kind in ("start", "end") or explanation.rival is None:
         return term.kind
     token = scored.token(position)
-    if not scored.tokens_are_words and (
-        len(explanation.changed) > 1 or len(token) > _LONGEST_OBSERVATION
-    ):
+    if not scored.is_text and (len(explanation.changed) > 1 or len(token) > _LONGEST_OBSERVATION):
         is_readable = term.kind == "emission" and len(token) <= _LONGEST_OBSERVATION
-        token = f"{position + 1:,}: {token}" if is_readable else f"frame {position + 1:,}"
+        number = f"{position + 1:,}"
+        place = f"#{number}" if is_brief else scored.terminology.place.format(number=number)
+        token = f"{number}: {token}" if is_readable else place
     if term.kind == "emission":
         return printable(f"emits {token}")
     before, after = (
@@ -86,11 +88,12 @@ def bar(difference: float, largest: float, width: int) -> Text:
     return Text(blocks(share, width) or _EIGHTHS[1], "#45b058")
 
 
-def runs(labels: Sequence[str], way: Ints) -> Text:
+def runs(scored: ScoredInput, way: Ints) -> Text:
     """Such as "walk × 5, run × 5"."""
-    way = way % len(labels)
+    labels, way = scored.labels, scored.lattice.label_of[way]
     edges = [0, *(np.flatnonzero(np.diff(way))[:_MOST_RUNS] + 1).tolist()]
-    edges += [len(way)] * (len(edges) <= _MOST_RUNS)
+    if len(edges) <= _MOST_RUNS:
+        edges.append(len(way))
     return Text(", ").join(
         Text.assemble(chip(labels[way[start]], labels), f" × {stop - start:,}")
         for start, stop in pairwise(edges)
@@ -103,9 +106,9 @@ def paths_table(explanation: Explanation) -> Table:
     low, high = (int(changed[0]), int(changed[-1])) if len(changed) else (at, at)
     first = max(0, low - 1, min(at - _MOST_POSITIONS // 2, high + 2 - _MOST_POSITIONS))
     positions = range(first, min(len(scored), high + 2, first + _MOST_POSITIONS))
-    is_text = scored.tokens_are_words
+    is_text = scored.is_text
     table = Table(box=None, padding=(0, 1), pad_edge=False, header_style="none")
-    table.add_column("" if is_text else "frame", style="dim")
+    table.add_column("" if is_text else scored.terminology.token_title, style="dim")
     for position in positions:
         title = printable(scored.token(position)) if is_text else str(position + 1)
         table.add_column(Text(title, "bold underline" if position == at else ""))
@@ -151,13 +154,14 @@ def evidence_lines(evidence: Iterable[Evidence], *, with_facts: bool = True) -> 
 def whole_explanation(explanation: Explanation, *, with_facts: bool = False) -> RenderableType:
     scored, position = explanation.scored, explanation.position
     heading = Text.assemble(
-        printable(f"{scored.token_noun.capitalize()} {position + 1}, "),
+        printable(scored.terminology.heading.format(number=position + 1) + ", "),
         (printable(scored.token(position)), "bold"),
         ": ",
         _label(explanation, explanation.path, position),
         f", with confidence {percent(explanation.posteriors[explanation.label])}",
-        " (unknown to the model)" * (scored.is_unknown(position) and scored.tokens_are_words),
     )
+    if scored.is_unknown(position) and scored.terminology.unknown_note:
+        heading.append(f" {scored.terminology.unknown_note}")
     words = Text.assemble((question(explanation), "bold"), " ", printable(reason(explanation)))
     if explanation.rival is None:
         return Group(heading, "", words)
@@ -167,6 +171,7 @@ def whole_explanation(explanation: Explanation, *, with_facts: bool = False) -> 
         both = (explanation.evidence(term, way) for way in (explanation.path, explanation.rival))
         parts.append(Text(term_title(explanation, term), "bold"))
         parts.append(evidence_lines(dict.fromkeys(both), with_facts=with_facts))
+    parts += [Text(printable(note), "dim") for note in scored.notes(position)]
     return Group(*parts)
 
 

@@ -35,7 +35,9 @@ _MARKUP = re.compile(r"[\\`*\[\]<>|~&#!$]|(?<![^\W_])_|_(?![^\W_])")
 _WEB_FONT = re.compile(r"\s*@font-face \{.*?\}", re.DOTALL)
 _PAPER = TerminalTheme((255, 255, 255), (27, 30, 38), [(27, 30, 38)] * 8)
 _SHADES = [Style(bgcolor=f"rgb({255 - 11 * level},{255 - 7 * level},255)") for level in range(9)]
-_CELL_STYLES = TrellisStyles(_SHADES, Style(color="#8f5400", bold=True), Style(bgcolor="#ffd166", bold=True))
+_CELL_STYLES = TrellisStyles(
+    _SHADES, Style(color="#8f5400", bold=True), Style(bgcolor="#ffd166", bold=True)
+)
 
 
 def explanation_markdown(decoding: Decoding, explanation: Explanation, model_name: str) -> str:
@@ -52,13 +54,15 @@ def explanation_markdown(decoding: Decoding, explanation: Explanation, model_nam
         ]
         for each in candidates(decoding, position)
     ]
-    place = f"{scored.token_noun.capitalize()} {position + 1}, {scored.token(position)}"
+    place = f"{scored.terminology.heading.format(number=position + 1)}, {scored.token(position)}"
     parts = [
-        f"# {_escaped(question(explanation))}",
-        _escaped(f"{place}, by the model {model_name}. {reason(explanation)}"),
+        f"# {_escape(question(explanation))}",
+        _escape(f"{place}, by the model {model_name}. {reason(explanation)}"),
         _table(["", *map(scored.token, near)], paths),
         "## Scores",
-        _table([scored.label_noun, "emission", "way in", "way out", "chance"], scores),
+        _table(
+            [scored.terminology.label_title, "emission", "way in", "way out", "posterior"], scores
+        ),
     ]
     if rival is not None:
         leading, rest_title, rest = leading_terms(explanation, _MOST_TERMS)
@@ -76,6 +80,7 @@ def explanation_markdown(decoding: Decoding, explanation: Explanation, model_nam
         terms += [[rest_title, "", "", f"{rest:+.6f}", ""]] if rest_title else []
         terms.append(["margin", "", "", f"{explanation.margin:+.6f}", verdict(explanation)])
         parts += ["## Terms", _table(["term", "path", "rival", "log ratio", "evidence"], terms)]
+    parts += map(_escape, scored.notes(position))
     return "\n\n".join(parts) + "\n"
 
 
@@ -91,14 +96,14 @@ def trellis_markdown(table: TrellisTable, *, in_logs: bool) -> str:
         value = figure(float(table.cells[position, label]), in_logs=in_logs)
         value = f"**{value}**" if decoding.labels[position] == label else value
         source = table.back_pointer(position, label)
-        return value if source is None else f"{value} ← {_escaped(labels[source])}"
+        return value if source is None else f"{value} ← {_escape(labels[source])}"
 
     positions = range(len(decoding))
-    rows = [[_escaped(labels[row]), *(cell(at, row) for at in positions)] for row in table.rows]
-    heading = ["", *(_escaped(decoding.scored.token(at)) for at in positions)]
+    rows = [[_escape(labels[row]), *(cell(at, row) for at in positions)] for row in table.rows]
+    heading = ["", *(_escape(decoding.scored.token(at)) for at in positions)]
     return (
         f"# The {table.values} trellis\n\n"
-        f"Each cell is {'the log of ' * in_logs}{MEANING[table.values]}. The best path is in bold; "
+        f"{_describe_cells(table, in_logs)} The best path is in bold; "
         f"its log probability is {decoding.log_probability:.6f}.\n\n{_grid(heading, rows)}\n"
     )
 
@@ -107,9 +112,11 @@ def trellis_svg(walk: Walk, model_name: str, *, in_logs: bool) -> str:
     """As far as the walk has come."""
     table = walk.table
     _require_small(table)
-    grid = TrellisGrid(walk, table.decoding.labels, 0, _MOST_CELLS * 100, _CELL_STYLES, in_logs=in_logs)
+    grid = TrellisGrid(
+        walk, table.decoding.labels, 0, _MOST_CELLS * 100, _CELL_STYLES, in_logs=in_logs
+    )
     lines = [*map(grid.heading, range(HEADING_LINES)), *map(grid.row, range(len(table.rows)))]
-    caption = f"Each cell is {'the log of ' * in_logs}{MEANING[table.values]}."
+    caption = _describe_cells(table, in_logs)
     width = max(Segment.get_line_length(lines[0]) + 1, len(caption))
     parts: list[RenderableType] = [Segments([*line, Segment.line()]) for line in lines]
     return _svg([*parts, "", Text(caption, "dim")], width, f"{table.values} · {model_name}")
@@ -118,6 +125,11 @@ def trellis_svg(walk: Walk, model_name: str, *, in_logs: bool) -> str:
 def portable(svg: str) -> str:
     """Rich's pictures would fetch a font from the web, and lose spaces outside a browser."""
     return _WEB_FONT.sub("", svg).replace("<svg ", '<svg xml:space="preserve" ', 1)
+
+
+def _describe_cells(table: TrellisTable, in_logs: bool) -> str:
+    meaning = MEANING[table.values]
+    return f"Each cell is the log of {meaning}." if in_logs else f"Each cell is {meaning}."
 
 
 def _require_small(table: TrellisTable) -> None:
@@ -138,12 +150,12 @@ def _svg(parts: Iterable[RenderableType], width: int, title: str) -> str:
     return portable(console.export_svg(title=printable(title), theme=_PAPER))
 
 
-def _escaped(text: str) -> str:
+def _escape(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", printable(text))
 
 
 def _table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    return _grid(list(map(_escaped, heading)), [list(map(_escaped, row)) for row in rows])
+    return _grid(list(map(_escape, heading)), [list(map(_escape, row)) for row in rows])
 
 
 def _grid(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -21,15 +21,20 @@ class ScoreTable:
     def __init__(self, decoding: Decoding, position: int, candidates: Sequence[Candidate]) -> None:
         self._decoding, self._position, self._candidates = decoding, position, candidates
         self._scored = scored = decoding.scored
-        self.longest_name = max(map(cell_len, (*scored.labels, scored.label_noun)))
+        self.longest_name = max(map(cell_len, (*scored.labels, scored.terminology.label_title)))
         self._figures = [_figures(candidate) for candidate in candidates]
         self._needed = [1 + max(5, *map(len, each)) for each in zip(*self._figures, strict=True)]
         token = scored.token(position)
-        subject = f"frame {position + 1:,}: {token}" if not scored.tokens_are_words else token
+        place = scored.terminology.place.format(number=f"{position + 1:,}")
+        subject = token if scored.is_text else f"{place}: {token}"
         self.title = f"Scores for {subject}"
 
     def heading(self, width: int) -> Text:
-        decoding, position, noun = self._decoding, self._position, self._scored.label_noun
+        decoding, position, noun = (
+            self._decoding,
+            self._position,
+            self._scored.terminology.label_title,
+        )
         names, columns = self._widths(width)
         before = printable(decoding.name(position - 1)) if position else "start"
         after = printable(decoding.name(position + 1)) if position + 1 < len(decoding) else "end"
@@ -37,7 +42,7 @@ class ScoreTable:
             ("density" if self._scored.emits_densities else "emission", "emits"),
             (f"{before}→{noun}", f"{before}→", "in"),
             (f"{noun}→{after}", f"→{after}", "out"),
-            ("chance",),
+            ("posterior", "post."),
         )
         titles = (
             next(title for title in wordings if cell_len(title) < column).rjust(column)
@@ -68,4 +73,4 @@ class ScoreTable:
 def _figures(candidate: Candidate) -> list[str]:
     scores = (candidate.emission, candidate.entering, candidate.leaving)
     shown = ["–" if score is None else probability(score) for score in scores]
-    return [*shown, percent(candidate.chance).rjust(len("chance"))]
+    return [*shown, percent(candidate.chance).rjust(len(">99.9%"))]

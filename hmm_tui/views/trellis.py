@@ -35,8 +35,8 @@ def step_title(walk: Walk) -> str:
     table = walk.table
     if walk.phase == "ending":
         return "The best ending" if table.values is Values.VITERBI else "The likelihood"
-    scored = table.decoding.scored
-    place = f"{scored.token_noun} {walk.position + 1}, {scored.token(walk.position)}"
+    reading = table.decoding.scored
+    place = f"{reading.token_noun} {walk.position + 1}, {reading.token(walk.position)}"
     return f"{'Tracing back: ' * (walk.phase == 'tracing')}{table.labels[walk.label]} at {place}"
 
 
@@ -110,14 +110,14 @@ def path_row(decoding: Decoding, path: ScoredPath, rank: int, width: int) -> Tex
 
 
 def _departures(decoding: Decoding, path: ScoredPath) -> Iterator[Text]:
-    scored = decoding.scored
-    way = path.states % len(scored.labels)
+    reading = decoding.scored
+    way = path.states % len(reading.labels)
     differing = (way != decoding.labels).nonzero()[0].tolist()
     for _, stretch in groupby(enumerate(differing), lambda at: (at[1] - at[0], way[at[1]])):
         positions = [position for _, position in stretch]
         label = int(way[positions[0]])
-        if not scored.tokens_are_words:
+        if reading.token_noun == "frame":
             place = "–".join(dict.fromkeys(str(positions[end] + 1) for end in (0, -1)))
         else:
-            place = printable(" ".join(map(scored.token, positions)))
-        yield Text.assemble(place, " ", chip(scored.labels[label], scored.labels))
+            place = printable(" ".join(map(reading.token, positions)))
+        yield Text.assemble(place, " ", chip(reading.labels[label], reading.labels))

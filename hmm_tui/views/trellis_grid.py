@@ -34,7 +34,14 @@ class TrellisGrid:
     """The columns from `first` on that fit the width. `path` holds labels."""
 
     def __init__(
-        self, walk: Walk, path: Ints, first: int, width: int, cell_styles: TrellisStyles, *, in_logs: bool
+        self,
+        walk: Walk,
+        path: Ints,
+        first: int,
+        width: int,
+        cell_styles: TrellisStyles,
+        *,
+        in_logs: bool,
     ) -> None:
         self._walk, self._table, self._path, self._cell_styles = walk, walk.table, path, cell_styles
         self._in_logs = in_logs
@@ -73,7 +80,7 @@ class TrellisGrid:
             text = printable(self._scored.token(position)) if line == 0 else ""
             if line and self._walk.is_traced(position):
                 name = self._table.labels[self._path[position]]
-                text = printable(name) + PINNED * (position in self._table.decoding.pins)
+                text = printable(name) + (PINNED if position in self._table.decoding.pins else "")
                 style = chip_style(name, self._table.labels)
             text = shortened(text, width)
             parts += [Segment(" " * _GUTTER), Segment(text, style)]

@@ -4,6 +4,7 @@ The lines are laid out here, not by Rich's tables, which are too slow to follow 
 """
 
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -11,7 +12,6 @@ from rich.text import Text
 from hmm_tui.analysis.candidates import candidates, evidence_for
 from hmm_tui.analysis.decoding import Decoding
 from hmm_tui.analysis.explanation import Explanation
-from hmm_tui.analysis.glossary import glossary
 from hmm_tui.analysis.scored_input import Evidence
 from hmm_tui.support.arrays import Ints
 from hmm_tui.support.phrasing import probability
@@ -28,15 +28,14 @@ _MOST_FRAMES_SHOWN_WHOLE = 1_000
 
 def why_title(explanation: Explanation, width: int) -> str:
     """With the tags' meanings, if they are known and fit."""
-    labels, rival = explanation.scored.labels, explanation.rival_label
-    meanings = glossary(labels) if explanation.scored.tokens_are_words else {}
-    if meanings and rival is not None:
-        names = (labels[explanation.label], labels[rival])
-        spelt_out = (
-            name if name.lower() == meanings[name].english else f"{name} ({meanings[name].english})"
-            for name in names
-        )
-        title = "Why {}, not {}?".format(*spelt_out)
+    scored, rival = explanation.scored, explanation.rival_label
+
+    def spell_out(label: int) -> str:
+        name, meaning = scored.labels[label], scored.label_meaning(label)
+        return name if meaning in (None, name.lower()) else f"{name} ({meaning})"
+
+    if rival is not None:
+        title = printable(f"Why {spell_out(explanation.label)}, not {spell_out(rival)}?")
         if cell_len(title) <= width:
             return title
     return question(explanation)
@@ -52,7 +51,7 @@ def why_lines(explanation: Explanation, width: int, height: int) -> list[Text]:
         list(_terms(explanation, width)),
     )
     spare = height - len(words) - len(paths) - len(terms)
-    if spare < 0 and len(explanation.changed) == 1 and explanation.scored.tokens_are_words:
+    if spare < 0 and len(explanation.changed) == 1 and explanation.scored.is_text:
         paths = paths[-2:]
     return [*words, *[Text()] * (spare > 0), *paths, *[Text()] * (spare > 1), *terms]
 
@@ -71,6 +70,8 @@ def evidence_behind(
         for evidence in dict.fromkeys(evidence_for(decoding, position, candidate)):
             yield from bullet_lines(evidence, width, with_facts=with_facts)
         yield Text()
+    for note in decoding.scored.notes(position):
+        yield from hanging("", printable(note), width, "dim")
 
 
 def bullet_lines(evidence: Evidence, width: int, *, with_facts: bool) -> Iterator[Text]:
@@ -81,7 +82,7 @@ def bullet_lines(evidence: Evidence, width: int, *, with_facts: bool) -> Iterato
 
 def _paths(explanation: Explanation, rival: Ints, width: int) -> Iterator[Text]:
     scored, ways = explanation.scored, {"path  ": explanation.path, "rival ": rival}
-    if not scored.tokens_are_words:
+    if not scored.is_text:
         yield from _runs(explanation, ways, width)
         return
     lines = [Text(" " * 6), *(Text.assemble((title, "dim")) for title in ways)]
@@ -102,7 +103,7 @@ def _runs(explanation: Explanation, ways: dict[str, Ints], width: int) -> list[T
 
     def lines(first: int, stop: int) -> list[Text]:
         return [
-            Text.assemble((title, "dim"), runs(scored.labels, way[first:stop]))
+            Text.assemble((title, "dim"), runs(scored, way[first:stop]))
             for title, way in ways.items()
         ]
 
@@ -111,7 +112,9 @@ def _runs(explanation: Explanation, ways: dict[str, Ints], width: int) -> list[T
         if max(line.cell_len for line in whole) <= width:
             return whole
     first, stop = max(int(changed[0]) - 1, 0), min(int(changed[-1]) + 2, len(scored))
-    heading = Text(f"      frames {first + 1:,} to {stop:,}", "dim")
+    heading = Text(
+        " " * 6 + scored.terminology.stretch.format(first=f"{first + 1:,}", last=f"{stop:,}"), "dim"
+    )
     return [heading, *(fitted(line, width) for line in lines(first, stop))]
 
 
@@ -155,10 +158,10 @@ def _terms(explanation: Explanation, width: int) -> Iterator[Text]:
 
     heading = "log ratio" if width >= _ROOMY else "log"
     yield Text(f"{'':{titles}}{'path':>{path}}{'rival':>{rival}}{heading:>{ratio}}", "dim")
-    for (title, on_path, on_rival, difference), shown in zip(rows, ratios, strict=True):
+    for (title, on_path, on_rival, difference), shown, term in zip_longest(rows, ratios, terms):
         figures = f"{on_path:>{path}}{on_rival:>{rival}}{shown:>{ratio}} "
-        if cell_len(title) > titles and not explanation.scored.tokens_are_words:
-            title = title.replace(" frame ", " #")
+        if cell_len(title) > titles and term:
+            title = term_title(explanation, term, is_brief=True)
         yield Text.assemble(fitted(Text(title), titles), figures, bar(difference, largest, bars))
     ending = verdict(explanation).ljust(titles + numbers - len(total) - 1)
     yield Text(f"{ending} {total}", "bold")

@@ -8,7 +8,7 @@ from hmm_tui.formats.folders import sample_path
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.progress import CancelledError, Step
 from hmm_tui.tui.pages import TABS
-from hmm_tui.tui.session.examples import EXAMPLES
+from hmm_tui.views.pages.kind import list_examples
 from tests.tui import monkey
 from tests.tui.driving import in_event_loop, new_app, running
 
@@ -109,7 +109,7 @@ async def test_the_file_picker_browses_and_completes():
 @in_event_loop
 async def test_every_example_opens():
     async with running() as user:
-        for example in EXAMPLES:
+        for example in list_examples():
             await user.choose("ctrl+l", example.title)
             assert (user.app.page_name, user.app.session.model_name) == (
                 example.page,

@@ -1,6 +1,5 @@
 """A second model on the words or frames of the first."""
 
-from hmm_tui.views.pages.kind import pages_of
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
@@ -17,6 +16,7 @@ from hmm_tui.jobs.typed_input import Reader, TypedSentence
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.progress import Progress, Step
 from hmm_tui.tui.session.typed_input import TypedInput
+from hmm_tui.views.pages.kind import pages_of
 
 
 class SecondModel(NamedTuple):
@@ -32,7 +32,7 @@ class SecondModel(NamedTuple):
     @classmethod
     def load(cls, name: str) -> Self:
         model = store.load(name)
-        return cls(model, name(model))
+        return cls(model, name, pages_of(model).make_reader(model))
 
 
 class Comparison:
@@ -41,7 +41,8 @@ class Comparison:
             raise InputError(f"{second_model.name} doesn't read this kind of input.")
         self._typed, self.second_model = typed, second_model
         self.names = tuple(
-            f"{name}*" if is_edited else name for _, name, _, is_edited in (SecondModel.of(typed), second_model)
+            f"{name}*" if is_edited else name
+            for _, name, _, is_edited in (SecondModel.of(typed), second_model)
         )
 
     def decode(self, sentence: TypedSentence) -> tuple[Decoding, Decoding]:

@@ -1,7 +1,7 @@
 """The Compare page."""
 
-from pathlib import Path
 from functools import partial
+from pathlib import Path
 from typing import ClassVar
 
 from rich.segment import Segment
@@ -13,7 +13,6 @@ from hmm_tui.analysis.decoding import Decoding
 from hmm_tui.analysis.disagreements import comparable, disagreements
 from hmm_tui.analysis.explanation import Explanation
 from hmm_tui.support.errors import InputError
-from hmm_tui.support.phrasing import counted
 from hmm_tui.tui import menus
 from hmm_tui.tui.compare.comparison import Comparison, SecondModel, suggest_second_model
 from hmm_tui.tui.dialogs.chooser import Choice
@@ -182,10 +181,14 @@ def _rows(pair: tuple[Decoding, Decoding], at: int, differs: bool) -> list[list[
 def _summary(first: Decoding, second: Decoding) -> str:
     shared, differing = len(comparable(first, second)), len(disagreements(first, second))
     if not shared:
-        return f"Their {first.scored.label_noun}s are of different sets"
-    size = counted(len(first), first.scored.token_noun)
+        return first.scored.terminology.different_labels
+    size = first.scored.terminology.count_tokens(len(first))
     if differing:
-        verdict = f"They disagree on {differing:,} of {size}"
+        summary = f"They disagree on {differing:,} of {size}"
+    elif shared < len(first):
+        summary = f"They agree on {shared:,} of {size}"
     else:
-        verdict = f"They agree on {'all' if shared == len(first) else f'{shared:,} of'} {size}"
-    return verdict + f" · {len(first) - shared:,} can't be compared" * (shared < len(first))
+        summary = f"They agree on all {size}"
+    if shared < len(first):
+        summary += f" · {len(first) - shared:,} can't be compared"
+    return summary

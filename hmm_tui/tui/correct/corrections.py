@@ -1,7 +1,7 @@
 """A source corpus with the user's corrections, and a model's tags for it."""
 
-from contextlib import suppress
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from enum import Enum, auto
 from functools import cached_property, lru_cache
 from itertools import chain

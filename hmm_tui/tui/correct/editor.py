@@ -1,9 +1,7 @@
 """The tag editor: the text, a cursor in it, and the explanation of the cursor's word."""
 
-from hmm_tui.tui.textual_internals import run_binding_now
-from hmm_tui.tui.shell import Shell
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import ClassVar, cast
 
 from textual import events
 from textual.app import ComposeResult
@@ -18,10 +16,11 @@ from hmm_tui.tui.correct.text import MARKS, CorrectedText
 from hmm_tui.tui.dialogs.prompts import Prompt
 from hmm_tui.tui.exports import explanation_commands
 from hmm_tui.tui.page import Command
+from hmm_tui.tui.shell import Shell
+from hmm_tui.tui.textual_internals import run_binding_now
 from hmm_tui.tui.widgets.explanation import SCROLLING, ExplanationPanes
 from hmm_tui.tui.widgets.lines import RowList, set_titles
 from hmm_tui.tui.widgets.painting import Down
-
 
 _FAR = 10**9
 
@@ -155,7 +154,9 @@ class TagEditor(Down):
 
     def exports(self, shell: Shell) -> Iterator[Command]:
         if explanation := self._panes.explanation:
-            yield from explanation_commands(shell, self.corrections.decoding(self.cursor), explanation)
+            yield from explanation_commands(
+                shell, self.corrections.decoding(self.cursor), explanation
+            )
 
     def correct(self, tags: dict[WordPlace, str | None]) -> None:
         try:

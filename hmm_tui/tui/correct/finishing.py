@@ -1,10 +1,8 @@
 """The dialogs and jobs that save the corrected corpus, or retrain the model with it."""
 
-from hmm_tui.tui.page import Page
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from hmm_tui.formats.atomic import require_writable
 from hmm_tui.formats.corpora.corpus import CorpusFormat
@@ -19,7 +17,7 @@ from hmm_tui.tui.correct.corrections import Corrections
 from hmm_tui.tui.dialogs.chooser import Choice, Chooser
 from hmm_tui.tui.dialogs.files import SaveFile
 from hmm_tui.tui.dialogs.prompts import SavePrompt
-
+from hmm_tui.tui.page import Page
 
 _LOOKS = {
     CorpusFormat.CONLLU: "ten columns a word, as in Universal Dependencies",
@@ -45,7 +43,9 @@ def format_chooser(page: Page, corrections: Corrections, on_saved: Callable[[], 
     return Chooser("Save as", list(map(choice, formats)), index=formats.index(own or formats[0]))
 
 
-def _ask_for_path(page: Page, corrections: Corrections, format: CorpusFormat, on_saved: Callable[[], object]) -> None:
+def _ask_for_path(
+    page: Page, corrections: Corrections, format: CorpusFormat, on_saved: Callable[[], object]
+) -> None:
     def save(path: Path, overwrite: bool) -> None:
         def done(_: None) -> None:
             on_saved()
@@ -54,13 +54,17 @@ def _ask_for_path(page: Page, corrections: Corrections, format: CorpusFormat, on
 
         results.require_source_unchanged(corrections.corpus, path)
         require_writable(path, overwrite=overwrite)
-        page.run_job("Saving", partial(results.save_corpus, corrections, path, format, overwrite), done)
+        page.run_job(
+            "Saving", partial(results.save_corpus, corrections, path, format, overwrite), done
+        )
 
     name = results.suggested_file(corrections.corpus, format)
     page.app.push_screen(SaveFile(f"Save a {FileKind[format.name]}", save, value=name))
 
 
-def retrain_prompt(page: Page, corrections: Corrections, use: Callable[[str, Corrections], object]) -> SavePrompt:
+def retrain_prompt(
+    page: Page, corrections: Corrections, use: Callable[[str, Corrections], object]
+) -> SavePrompt:
     if not corrections.by_place:
         raise InputError("Nothing is corrected yet. Pick a word's right tag, and press Enter.")
 

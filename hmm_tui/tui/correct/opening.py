@@ -1,4 +1,4 @@
-"""The ways to open a text for correcting. Each says where the cursor goes, and what the user should know."""
+"""The ways to open a text for correcting. Each gives a cursor, and notes for the user."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -35,7 +35,9 @@ class OpenedCorpus(NamedTuple):
 def open_file(path: Path, model: TextModel, progress: Progress) -> OpenedCorpus:
     corrections = Corrections(read_source_corpus(path, model, progress), model, progress)
     last = corrections.move(_FIRST, len(corrections))
-    cursor = next(reversed(corrections.by_place), None) or corrections.next_to_check(last, 1) or _FIRST
+    cursor = (
+        next(reversed(corrections.by_place), None) or corrections.next_to_check(last, 1) or _FIRST
+    )
     return OpenedCorpus(corrections, cursor, list(_notes(corrections)), {})
 
 
@@ -62,7 +64,9 @@ def open_journal(
     return OpenedCorpus(corrections, min(corrections.by_place, default=_FIRST), [note], {})
 
 
-def switch_model(corrections: Corrections, model: TextModel, cursor: WordPlace, progress: Progress) -> OpenedCorpus:
+def switch_model(
+    corrections: Corrections, model: TextModel, cursor: WordPlace, progress: Progress
+) -> OpenedCorpus:
     """The same text for another model."""
     path = corrections.corpus.path
     if path and model.tag_column != corrections.model.tag_column:
@@ -101,9 +105,13 @@ def open_typed(
     if not corpus.sentences:
         return None
     corrections = Corrections(corpus, model, progress)
-    unpinned = {place: None for place, tag in old_pins.items() if corrections.user_tag(place) == tag}
+    unpinned = {
+        place: None for place, tag in old_pins.items() if corrections.user_tag(place) == tag
+    }
     kept = {place for place, tag in pins.items() if old_pins.get(place) == tag}
-    corrections.correct({place: tag for place, tag in (unpinned | pins).items() if place not in kept})
+    corrections.correct(
+        {place: tag for place, tag in (unpinned | pins).items() if place not in kept}
+    )
     return OpenedCorpus(corrections, at, [], pins)
 
 

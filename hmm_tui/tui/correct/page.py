@@ -1,11 +1,10 @@
 """The Correct page: it opens a text for the tag editor, and keeps it in step with the model."""
 
-from typing import cast
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -83,7 +82,12 @@ class CorrectPage(Page):
             self.take_typed()
         elif self._corrections and self._corrections.model is not model:
             if is_new_model:
-                self._load("Tagging", partial(opening.switch_model, self._corrections, self._tagger(), self._editor.cursor))
+                self._load(
+                    "Tagging",
+                    partial(
+                        opening.switch_model, self._corrections, self._tagger(), self._editor.cursor
+                    ),
+                )
         elif self._corrections and not self.job:
             self._offers.cover(False)
         if is_first:
@@ -99,10 +103,14 @@ class CorrectPage(Page):
 
     def commands(self) -> Iterator[Command]:
         if self._editor.display and (corrections := self._corrections):
-            yield Command("Open this sentence on the Tag page", partial(self._send_to_tag, corrections))
+            yield Command(
+                "Open this sentence on the Tag page", partial(self._send_to_tag, corrections)
+            )
             yield from self._editor.exports(self.shell)
             if corrections.by_place:
-                yield Command("Discard all of these corrections", partial(self._discard, corrections))
+                yield Command(
+                    "Discard all of these corrections", partial(self._discard, corrections)
+                )
             if corrections.orphans:
                 show = partial(self._open_journal, corrections.corpus.source, only_orphans=True)
                 yield Command("Show the corrections whose sentences have left the file", show)
@@ -156,7 +164,9 @@ class CorrectPage(Page):
         self.app.push_screen(finishing.format_chooser(self, self._idle_corrections(), self._redraw))
 
     def action_retrain(self) -> None:
-        self.app.push_screen(finishing.retrain_prompt(self, self._idle_corrections(), self._use_retrained))
+        self.app.push_screen(
+            finishing.retrain_prompt(self, self._idle_corrections(), self._use_retrained)
+        )
 
     def action_export(self) -> None:
         self.app.push_screen(menus.exports_menu(self._editor.exports(self.shell)))
@@ -227,7 +237,9 @@ class CorrectPage(Page):
         self.shell.go_to("tag", then=lambda page: self.shell.use_tagger())
 
     def _unsaved(self) -> list[Choice]:
-        own = self._corrections.corpus.source if self._corrections and self._editor.display else None
+        own = (
+            self._corrections.corpus.source if self._corrections and self._editor.display else None
+        )
         return [
             Choice(
                 source_name(source),
@@ -262,6 +274,8 @@ class CorrectPage(Page):
         self.shell.open_words(words, at.position, corrections.token(at).tag)
 
     def _discard(self, corrections: Corrections) -> None:
-        question = f"Discard {counted(len(corrections.by_place), 'correction')}? ^Z brings them back."
+        question = (
+            f"Discard {counted(len(corrections.by_place), 'correction')}? ^Z brings them back."
+        )
         discard = partial(self._editor.correct, dict.fromkeys(corrections.by_place))
         self.app.push_screen(Confirm(question, discard, yes="Discard"))

@@ -124,5 +124,7 @@ def _untagged(text_input: TextInput, progress: Progress) -> list[SourceSentence]
             located = locate(passage.text, passage.sentences) if text_input.raw else None
             for index, words in enumerate(passage.sentences):
                 text = located and passage.text[located[index][0][0] : located[index][-1][1]]
-                sentences.append(SourceSentence(tuple(map(str, words)), (), text or None, passage.line))
+                sentences.append(
+                    SourceSentence(tuple(map(str, words)), (), text or None, passage.line)
+                )
     return sentences

@@ -14,7 +14,7 @@ from hmm_tui.tui.correct.corrections import Corrections, TagStatus
 from hmm_tui.tui.correct.placing import WordPlace
 from hmm_tui.tui.widgets.painting import Painted
 from hmm_tui.views import bands
-from hmm_tui.views.bands import DIM, Cell, Placed, band_line, label_row, wrapped
+from hmm_tui.views.bands import DIM, Cell, Placed, band_line, label_row, wrap_cells
 from hmm_tui.views.printable import printable
 
 MARKS = {
@@ -150,7 +150,9 @@ class CorrectedText(Painted, can_focus=True):
         while number < 0 and sentence > 0:
             sentence -= 1
             number += len(self._bands(sentence))
-        while number >= len(self._bands(sentence)) and sentence + 1 < len(self._corrections.sentences):
+        while number >= len(self._bands(sentence)) and sentence + 1 < len(
+            self._corrections.sentences
+        ):
             number -= len(self._bands(sentence))
             sentence += 1
         return _Band(sentence, max(min(number, len(self._bands(sentence)) - 1), 0))
@@ -182,6 +184,6 @@ class CorrectedText(Painted, can_focus=True):
             if status is not TagStatus.SURE:
                 style += to_check if status.is_to_check else corrected
             top = [Segment(printable(word), style)]
-            marks = MARKS[status] + bands.UNKNOWN * is_unknown
+            marks = MARKS[status] + (bands.UNKNOWN if is_unknown else "")
             cells.append(Cell(position, [top, label_row(tag, model.labels, marks)]))
         return list(wrap_cells([cells], max(self.app.size.width - 2 - self._gutter, 20)))

@@ -1,6 +1,5 @@
 """A dialog in which several options can be ticked."""
 
-from hmm_tui.tui.textual_internals import release_keys
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import ClassVar
@@ -11,6 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
 from hmm_tui.tui.dialogs.dialog import Dialog
+from hmm_tui.tui.textual_internals import release_keys
 from hmm_tui.tui.widgets.lines import RowList
 from hmm_tui.views.columns import fitted
 from hmm_tui.views.printable import printable

@@ -1,6 +1,5 @@
 """A list to choose from, narrowed by typing."""
 
-from hmm_tui.tui.textual_internals import release_keys
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from operator import attrgetter
@@ -11,9 +10,10 @@ from rich.text import Text
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widget import Widget
-from textual.widgets import Input, Static
+from textual.widgets import Static
 
 from hmm_tui.tui.dialogs.dialog import Dialog
+from hmm_tui.tui.textual_internals import release_keys
 from hmm_tui.tui.widgets.inputs import LineInput
 from hmm_tui.tui.widgets.lines import RowList
 from hmm_tui.views.printable import printable

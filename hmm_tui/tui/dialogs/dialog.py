@@ -1,8 +1,7 @@
 """The frame of every dialog."""
 
-from hmm_tui.tui.shell import Shell
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import ClassVar, cast
 
 from textual import events
 from textual.app import ComposeResult
@@ -15,9 +14,9 @@ from textual.widgets import Static
 
 from hmm_tui.support.errors import InputError
 from hmm_tui.tui.problems import problem_text
+from hmm_tui.tui.shell import Shell
 from hmm_tui.tui.widgets.lines import set_titles
 from hmm_tui.views.printable import printable
-
 
 
 class Dialog(ModalScreen[None]):

@@ -8,7 +8,6 @@ from typing import ClassVar, NamedTuple
 
 from rich.text import Text
 from textual.binding import Binding, BindingType
-from textual.widgets import Input
 
 from hmm_tui.formats.folders import SAMPLES
 from hmm_tui.tui.dialogs.chooser import ListDialog, find_matches
@@ -66,7 +65,9 @@ class FilePicker(ListDialog):
         if self.takes_folders and folder and not name and self._entries:
             self._entries.insert(0, _ListedPath("Open this whole folder", Path(folder), False))
         if not typed:
-            self._entries.insert(0, _ListedPath("The samples that come with hmm-tui", SAMPLES, True))
+            self._entries.insert(
+                0, _ListedPath("The samples that come with hmm-tui", SAMPLES, True)
+            )
         self.rows.show(len(self._entries), self._row)
 
     def _row(self, index: int, width: int) -> Text:
@@ -86,7 +87,8 @@ def _entries(folder: Path, typed: str) -> list[_ListedPath]:
     names = find_matches(names, typed, lambda name: (name, ""))
     names.sort(key=lambda name: name != typed)
     return [
-        _ListedPath(name + os.sep if is_folder[name] else name, folder / name, is_folder[name]) for name in names
+        _ListedPath(name + os.sep if is_folder[name] else name, folder / name, is_folder[name])
+        for name in names
     ]
 
 

@@ -1,7 +1,5 @@
 """An assessment on screen: its figures, its matrix, and the cases in the cursor's cell."""
 
-from hmm_tui.views.pages.kind import KindPages
-from hmm_tui.tui.host import PageHost
 from collections.abc import Iterator
 from functools import partial
 from typing import ClassVar
@@ -14,7 +12,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from hmm_tui.analysis.decoding import Decoding
-from hmm_tui.formats.corpora.corpus import Corpus
 from hmm_tui.jobs.assessment import Assessment, cases_in
 from hmm_tui.jobs.evaluation import Trial
 from hmm_tui.support.phrasing import counted
@@ -22,6 +19,7 @@ from hmm_tui.support.progress import Progress
 from hmm_tui.tui.dialogs.viewer import Viewer
 from hmm_tui.tui.evaluate.case import CaseDialog
 from hmm_tui.tui.evaluate.cases import case_line, format_confidence, headline
+from hmm_tui.tui.host import PageHost
 from hmm_tui.tui.page import Page
 from hmm_tui.tui.widgets.heat_map import HeatMap
 from hmm_tui.tui.widgets.lines import RowList, TextPane, set_titles
@@ -29,6 +27,7 @@ from hmm_tui.tui.widgets.painting import Across, Down
 from hmm_tui.views import evaluation as views
 from hmm_tui.views.colours import chip
 from hmm_tui.views.heat_map import confusion_grid
+from hmm_tui.views.pages.kind import KindPages
 
 _NARROWEST_CASES = 33
 _LINES_FOR_LABELS, _WIDTH_FOR_LABELS = 8, 56
@@ -125,7 +124,8 @@ class Board(Down):
             self._list, f"{'Right' if truth == answer else 'Errors'}: {noun}", "%: how sure it was"
         )
         self._list.show(
-            len(firsts), lambda at, width: case_line(trial, self._view, int(firsts[at]), int(stops[at]), width)
+            len(firsts),
+            lambda at, width: case_line(trial, self._view, int(firsts[at]), int(stops[at]), width),
         )
 
     def on_row_list_chosen(self) -> None:
@@ -223,7 +223,9 @@ class Board(Down):
 
     def _visit(self) -> None:
         if self.assessment.models[self._shown] is not self._page.session.model:
-            self._page.shell.tell("This page shows the model in use, not the one that made the error.")
+            self._page.shell.tell(
+                "This page shows the model in use, not the one that made the error."
+            )
         self._view.visit(PageHost(self._page), self.assessment.request.path, self._case()[0])
 
 

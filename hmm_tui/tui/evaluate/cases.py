@@ -1,22 +1,16 @@
 """An evaluation's headline, and the line for each of its cases."""
 
-from hmm_tui.views.pages.cases import CaseView
 from collections.abc import Iterator
 
-from rich.cells import cell_len
 from rich.text import Text
 
-from hmm_tui.formats.corpora.corpus import Corpus
 from hmm_tui.jobs.assessment import Assessment
 from hmm_tui.jobs.evaluation import Trial
 from hmm_tui.support.phrasing import counted
-from hmm_tui.text.spelling import tidy
 from hmm_tui.views import evaluation as views
 from hmm_tui.views.colours import chip
-from hmm_tui.views.columns import fitted
+from hmm_tui.views.pages.cases import CaseView
 from hmm_tui.views.printable import printable
-
-
 
 
 def headline(assessment: Assessment, shown: int, width: int) -> Iterator[Text]:
@@ -62,5 +56,3 @@ def case_line(trial: Trial, view: CaseView, first: int, stop: int, width: int) -
 
 def format_confidence(trial: Trial, first: int, stop: int) -> str:
     return f"{min(trial.evaluation.confidence[first:stop].mean(), 0.99):.0%}"
-
-

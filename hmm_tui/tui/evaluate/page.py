@@ -1,6 +1,5 @@
 """The Evaluate page: which file the model is judged on, and how."""
 
-from hmm_tui.views.pages.kind import KindPages, all_pages, list_samples, pages_of
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -11,7 +10,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from hmm_tui.formats.folders import sample_path
-from hmm_tui.jobs import store
 from hmm_tui.jobs.assessment import Assessment, Request, assess, companions
 from hmm_tui.jobs.plan import whole_number
 from hmm_tui.tui import menus
@@ -21,6 +19,7 @@ from hmm_tui.tui.dialogs.prompts import Prompt
 from hmm_tui.tui.evaluate.board import Board
 from hmm_tui.tui.page import Page
 from hmm_tui.tui.widgets.offers import Offers
+from hmm_tui.views.pages.kind import KindPages, all_pages, list_samples, pages_of
 
 _FOLDS = 5
 

@@ -1,26 +1,18 @@
 """The dialogs that import, export, rename and delete models."""
 
-from hmm_tui.tui.host import save_and_use
-from hmm_tui.tui.shell import Shell
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from hmm_tui.formats import settings
-from hmm_tui.formats.text_source import TextSource
 from hmm_tui.jobs import store
-from hmm_tui.jobs.kinds import Model
 from hmm_tui.jobs.model_file import read_model, suffix_for
-from hmm_tui.jobs.naming import free_model_name
 from hmm_tui.support.errors import InputError
-from hmm_tui.support.phrasing import counted
-from hmm_tui.text.frontend.word_list import read_word_list
-from hmm_tui.text.model import TextModel
 from hmm_tui.tui.dialogs.chooser import Choice, Chooser
 from hmm_tui.tui.dialogs.files import FilePicker, SaveFile
-from hmm_tui.tui.dialogs.prompts import Confirm, Prompt, SavePrompt
-
+from hmm_tui.tui.dialogs.prompts import Confirm, Prompt
+from hmm_tui.tui.host import save_and_use
+from hmm_tui.tui.shell import Shell
 
 
 def import_model(shell: Shell) -> None:

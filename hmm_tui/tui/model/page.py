@@ -1,9 +1,5 @@
 """The Model page: what the model has learnt, and where it came from."""
 
-from hmm_tui.tui.host import PageHost, tool_command
-from hmm_tui.views.pages.model import ModelView
-from hmm_tui.tui.model.picture import PicturePane
-from hmm_tui.tui.textual_internals import release_keys
 from collections.abc import Iterator
 from functools import partial
 from typing import ClassVar
@@ -14,11 +10,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from hmm_tui.jobs.kinds import Model
-from hmm_tui.support.arrays import Floats
 from hmm_tui.support.phrasing import percent
 from hmm_tui.tui.dialogs.viewer import Viewer
+from hmm_tui.tui.host import PageHost, tool_command
 from hmm_tui.tui.model import managing
+from hmm_tui.tui.model.picture import PicturePane
 from hmm_tui.tui.page import Command, Page
+from hmm_tui.tui.textual_internals import release_keys
 from hmm_tui.tui.widgets.heat_map import HeatMap
 from hmm_tui.tui.widgets.inputs import LineInput
 from hmm_tui.tui.widgets.lines import TextPane, set_titles
@@ -26,6 +24,7 @@ from hmm_tui.tui.widgets.painting import Across, Down
 from hmm_tui.views.columns import hanging
 from hmm_tui.views.heat_map import transition_grid
 from hmm_tui.views.model_tables import model_tables
+from hmm_tui.views.pages.model import ModelView
 from hmm_tui.views.printable import printable
 
 _NARROWEST_CARD, _WIDEST_CARD = 29, 76

@@ -16,8 +16,8 @@ _TIME_BESIDE_AXIS = 11  # A longer one may be cut there.
 def name_sequence(loaded: LoadedSequence, width: int) -> str:
     file, place = loaded.file, ""
     if len(file.names) > 1:
-        name = shortened(file.names[loaded.index], min(width // 3 + 2, _LONGEST_NAME))
-        number = f"{loaded.index + 1:,}"
+        name = shortened(file.names[loaded.position], min(width // 3 + 2, _LONGEST_NAME))
+        number = f"{loaded.position + 1:,}"
         place = f" · {number} of {len(file.names):,}"
         if name != number:
             place = f" · {name}{place}"

@@ -12,8 +12,8 @@ HELP = """
     "state" is what the model decodes. "true" is the file's own label, and "errors" shows where the
     two differ, in a few (·), some (x) or most (X) of the frames. "alone"
     is a classifier that sees each frame by itself, with no transitions.
-    P(state) is the posterior of each state, given the whole sequence; where those don't fit, "doubt"
-    is the probability that the decoded state is wrong.
+    P(state) is the posterior of each state, given the whole sequence; where those don't fit,
+    "doubt" is the probability that the decoded state is wrong.
 
     A segment too narrow for its name has a letter, which the States list gives. ▁▂▃▄ or ▒ in a band
     is a cell that holds several segments: zoom in to see them. To count repetitions, read a state's

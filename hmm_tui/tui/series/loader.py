@@ -20,13 +20,13 @@ from hmm_tui.views.pages.series import OpenFile, OpenSequence
 
 class LoadedSequence(NamedTuple):
     file: OpenFile
-    index: int
+    position: int  # of the sequence in the file
     sequence: OpenSequence
     place: FramePlace | None  # where the cursor should go
 
     @property
     def frames(self) -> int:
-        return int(self.file.lengths[self.index])
+        return int(self.file.lengths[self.position])
 
 
 class Loader:
@@ -101,7 +101,7 @@ class Loader:
 
     def _finish(self, loaded: LoadedSequence) -> None:
         file, before = loaded.file, self._loaded
-        self._loaded, self._wanted_sequence = loaded, loaded.index
+        self._loaded, self._wanted_sequence = loaded, loaded.position
         is_new = not before or before.file is not file
         is_switched = file.model and file.model is not self._model_at_read
         if file.method and file.method != self._method:
@@ -112,7 +112,7 @@ class Loader:
         self._show(loaded)
 
     def _stop(self, message: str) -> None:
-        self._wanted_sequence = self._loaded.index if self._loaded else 0
+        self._wanted_sequence = self._loaded.position if self._loaded else 0
         self._stopped(message)
 
 

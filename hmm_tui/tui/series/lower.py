@@ -1,17 +1,16 @@
 """Under the plot: the explanation and the lists, side by side where there is room."""
 
-from hmm_tui.views.pages.host import FramePlace
-from hmm_tui.views.pages.lists import SeriesList
-from hmm_tui.views.pages.series import OpenSequence
-from hmm_tui.tui.widgets.lines import TextPane
 from collections.abc import Mapping
 
 from textual.app import ComposeResult
 from textual.message import Message
 
 from hmm_tui.tui.widgets.explanation import ExplanationPanes
-from hmm_tui.tui.widgets.lines import RowList, set_titles
+from hmm_tui.tui.widgets.lines import RowList, TextPane, set_titles
 from hmm_tui.tui.widgets.painting import Across
+from hmm_tui.views.pages.host import FramePlace
+from hmm_tui.views.pages.lists import SeriesList
+from hmm_tui.views.pages.series import OpenSequence
 
 WHY = "Why"
 _WIDTH_FOR_BOTH = 140
@@ -58,7 +57,9 @@ class LowerPanes(Across):
     def on_resize(self) -> None:
         self.activate(self.active)
 
-    def show(self, sequence: OpenSequence, lists: Mapping[str, SeriesList], place: FramePlace) -> None:
+    def show(
+        self, sequence: OpenSequence, lists: Mapping[str, SeriesList], place: FramePlace
+    ) -> None:
         self._sequence, self._lists, self._place = sequence, lists, place
         explanations = [WHY, *sequence.panels] if sequence.decoding else list(sequence.panels)
         tabs = [*explanations, *lists]

@@ -1,9 +1,5 @@
 """A file of sequences, plotted above its states, with a cursor that explains each frame."""
 
-from hmm_tui.views.pages.host import FramePlace
-from hmm_tui.tui.host import tool_command
-from hmm_tui.tui.exports import explanation_commands
-from hmm_tui.support.errors import InputError
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -13,10 +9,12 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
+from hmm_tui.support.errors import InputError
 from hmm_tui.tui import menus
 from hmm_tui.tui.dialogs.checklist import Checklist
 from hmm_tui.tui.dialogs.prompts import Prompt
-from hmm_tui.tui.dialogs.viewer import Viewer
+from hmm_tui.tui.exports import explanation_commands
+from hmm_tui.tui.host import tool_command
 from hmm_tui.tui.page import Command, Page
 from hmm_tui.tui.series import guide, starts
 from hmm_tui.tui.series.frame import write_on_frame
@@ -25,6 +23,7 @@ from hmm_tui.tui.series.lower import LowerPanes
 from hmm_tui.tui.series.plot_widget import Plot
 from hmm_tui.tui.series.saving import ask_to_save
 from hmm_tui.tui.widgets.offers import Offers
+from hmm_tui.views.pages.host import FramePlace
 from hmm_tui.views.plot.picture import PlotOptions
 
 _ROWS_FOR_LOWER_PANES = 16
@@ -59,7 +58,7 @@ class SeriesPage(Page):
 
     @property
     def place(self) -> FramePlace:
-        return FramePlace(self._loaded.index if self._loaded else 0, self.plot.frame)
+        return FramePlace(self._loaded.position if self._loaded else 0, self.plot.frame)
 
     def refresh_page(self) -> None:
         was_away, self._was_away = self._was_away, False
@@ -74,7 +73,9 @@ class SeriesPage(Page):
             path = loaded.file.path
             yield from self._exports(loaded)
             yield from (tool_command(self, tool) for tool in loaded.sequence.tools)
-            yield Command("Train a model on this file", partial(self.shell.open_file, path, "train"))
+            yield Command(
+                "Train a model on this file", partial(self.shell.open_file, path, "train")
+            )
             again = partial(self._loader.read, path, self.place, may_switch=False)
             yield Command("Read the file again", again)
 
@@ -214,8 +215,12 @@ class SeriesPage(Page):
 
     def _arrange(self) -> None:
         has_room = self.size.height >= _ROWS_FOR_LOWER_PANES
-        self.lower.display = has_room and not self._is_full and not (self._loaded and not self.lower.tabs)
-        rows = self.plot.tracks.most_rows + 2 + (not self.plot.tracks.doubt) if self.plot.tracks else 0
+        self.lower.display = (
+            has_room and not self._is_full and not (self._loaded and not self.lower.tabs)
+        )
+        rows = (
+            self.plot.tracks.most_rows + 2 + (not self.plot.tracks.doubt) if self.plot.tracks else 0
+        )
         is_short = self.lower.display and rows < self.size.height * _PLOT_SHARE
         self.plot.styles.height = rows if is_short else "1fr"
         self.lower.set_class(is_short, "tall")
@@ -239,7 +244,7 @@ class SeriesPage(Page):
             lists = {"Models": starts.list_models(self, file), **lists}
         if not before or before.file.layout != file.layout:
             self.plot.options = PlotOptions()
-        is_same = before and (before.file.path, before.index) == (file.path, index)
+        is_same = before and (before.file.path, before.position) == (file.path, index)
         self.offers.display, self.plot.can_focus = False, True
         self.plot.show(sequence.tracks, loaded.frames, keeps_view=bool(is_same and place))
         self.go(place._replace(sequence=index) if place else FramePlace(index, 0))

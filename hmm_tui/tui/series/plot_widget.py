@@ -11,7 +11,7 @@ from textual.strip import Strip
 from hmm_tui.tui.widgets.painting import Painted
 from hmm_tui.views.plot import picture
 from hmm_tui.views.plot.overlay import Overlay
-from hmm_tui.views.plot.picture import Tracks, Margins, PlotOptions
+from hmm_tui.views.plot.picture import Margins, PlotOptions, Tracks
 from hmm_tui.views.plot.track import Ink, Track
 from hmm_tui.views.plot.viewport import Viewport
 

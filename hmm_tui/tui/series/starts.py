@@ -1,9 +1,5 @@
 """Ways to begin: a sample where no file is open, and a model where none suits the file."""
 
-from hmm_tui.views.pages.host import FramePlace
-from hmm_tui.views.pages.lists import ListColumn, SeriesList
-from hmm_tui.views.pages.series import OpenFile
-from hmm_tui.views.pages.kind import list_samples
 from functools import partial
 
 from rich.cells import cell_len
@@ -12,13 +8,16 @@ from rich.text import Text
 from hmm_tui.formats.folders import sample_path
 from hmm_tui.tui.dialogs.chooser import Choice
 from hmm_tui.tui.page import Page
+from hmm_tui.views.pages.host import FramePlace
+from hmm_tui.views.pages.kind import list_samples
+from hmm_tui.views.pages.lists import ListColumn, SeriesList
+from hmm_tui.views.pages.series import OpenFile
 from hmm_tui.views.printable import printable
 
 WELCOME = """
     Open a CSV or FASTA file to see its signal above the states that a model finds in it, with the
     reason for each frame's state. The samples are synthetic, and each has a model to match.
 """
-
 
 
 def first_choices(page: Page) -> list[Choice]:

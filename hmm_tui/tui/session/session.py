@@ -1,21 +1,20 @@
 """What the app's pages share: a model, an input, the selected word, and undo."""
 
-from hmm_tui.views.pages.kind import KindPages, pages_of
-from hmm_tui.jobs.typed_input import TextSpan
-from pathlib import Path
 import math
 from bisect import bisect_right
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from hmm_tui.analysis.decoding import Decoding
 from hmm_tui.formats.plain_text import plain_text
 from hmm_tui.jobs.kinds import Model
-from hmm_tui.jobs.typed_input import TypedSentence
+from hmm_tui.jobs.typed_input import TextSpan, TypedSentence
 from hmm_tui.support.errors import InputError
 from hmm_tui.tui.session.typed_input import TypedInput
+from hmm_tui.views.pages.kind import KindPages, pages_of
 
 _UNDO_STEPS = 200
 _WORDS_IN_A_BAND = 12
@@ -173,7 +172,9 @@ class Session:
         typed, (sentence, decoding, position) = self.typed, self.selection
         # Steps of a whole pane keep the words in their places while the selection moves.
         first = max(position // words - 1, 0) * words
-        found = [NearbySentence(sentence, decoding, range(first, min(first + 3 * words, len(decoding))))]
+        found = [
+            NearbySentence(sentence, decoding, range(first, min(first + 3 * words, len(decoding))))
+        ]
         for others, is_after in (
             (typed.backwards(sentence.start), False),
             (typed.onwards(sentence.start + 1), True),
@@ -196,7 +197,10 @@ class Session:
         self.observer()
 
     def _step_history(
-        self, source: list[tuple[TypedInput, int]], target: list[tuple[TypedInput, int]], refusal: str
+        self,
+        source: list[tuple[TypedInput, int]],
+        target: list[tuple[TypedInput, int]],
+        refusal: str,
     ) -> None:
         if not source:
             raise InputError(refusal)
@@ -213,9 +217,7 @@ class Session:
         self.selection, self.problem, self.is_waiting = None, "", False
         try:
             if sentence := self.typed.sentence_at(self.cursor):
-                self.is_waiting = (
-                    len(sentence.words) * self.typed.reader.edges > self._largest_work
-                )
+                self.is_waiting = len(sentence.words) * self.typed.reader.edges > self._largest_work
                 if self.is_waiting:
                     raise InputError("This is a long input. It will be ready in a moment…")
                 after = bisect_right(sentence.words, self.cursor, key=lambda word: word.start)

@@ -3,7 +3,6 @@
 Only the blocks that are looked at are read, so a key costs the same in a text of any length.
 """
 
-from hmm_tui.views.pages.kind import pages_of
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -14,9 +13,9 @@ from typing import Self, TypeVar
 from hmm_tui.analysis.decoding import Decoding
 from hmm_tui.jobs.kinds import Model
 from hmm_tui.jobs.typed_input import Reader, TypedSentence
+from hmm_tui.views.pages.kind import pages_of
 
 T = TypeVar("T")
-
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +33,7 @@ class TypedInput:
 
     @classmethod
     def of(cls, model: Model, model_name: str, text: str = "") -> Self:
-        return cls(model, model_name(model), text)
+        return cls(model, model_name, pages_of(model).make_reader(model), text)
 
     @cached_property
     def is_raw(self) -> bool:

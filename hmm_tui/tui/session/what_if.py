@@ -1,11 +1,11 @@
 """Changes to try on the selected word: each shows what it changed, and can be undone."""
 
-from functools import lru_cache
-from hmm_tui.jobs.typed_input import TextSpan
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from hmm_tui.analysis.decoding import Decoding
+from hmm_tui.jobs.typed_input import TextSpan
 from hmm_tui.support.errors import ImpossibleInputError, InputError
 from hmm_tui.tui.session.session import SelectedWord, Session
 
@@ -37,7 +37,9 @@ def join_with_next(session: Session) -> None:
     if position + 1 == len(sentence.words):
         raise InputError("No word follows this one. To join two words, select the first.")
     word, following = sentence.words[position : position + 2]
-    _force_joins(session, word, dict.fromkeys([*_inner_starts(session, word), following.start], True))
+    _force_joins(
+        session, word, dict.fromkeys([*_inner_starts(session, word), following.start], True)
+    )
 
 
 def split(session: Session) -> None:
@@ -63,7 +65,9 @@ def gaps_of_word(session: Session) -> tuple[Decoding, list[int]] | None:
     if not (selection and (syllables := selection.sentence.syllables)):
         return None
     start, word = selection.sentence.start, selection.word
-    inside = [at for at, each in enumerate(syllables.starts) if word.start <= start + each < word.end]
+    inside = [
+        at for at, each in enumerate(syllables.starts) if word.start <= start + each < word.end
+    ]
     if not inside:
         return None
     gaps = range(max(inside[0], 1), min(inside[-1] + 2, len(syllables.starts)))

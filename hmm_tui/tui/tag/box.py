@@ -23,7 +23,10 @@ class InputBox(TextBox):
         super().__init__(classes="pane")
         self.leave_keys(page, *_KEYS_OF_THE_PAGE, "ctrl+d", "ctrl+x", "ctrl+y", "ctrl+z")
         self._session = page.session
-        self._synced: tuple[str | None, int] = (None, 0)  # the session's text and cursor when last in step
+        self._synced: tuple[str | None, int] = (
+            None,
+            0,
+        )  # the session's text and cursor when last in step
         self._own_text, self._own_cursor = "", 0  # the box's, at that time
 
     def tell_session(self) -> None:

@@ -67,7 +67,9 @@ def _series_rows(decoding: Decoding, at: int) -> Iterator[list[Segment]]:
     if decoding.scored.is_unknown(at):
         yield [Segment("–", DIM)]
     else:
-        yield label_row(labels[alone], labels, "" if alone == decoding.labels[at] else bands.DIFFERS)
+        yield label_row(
+            labels[alone], labels, "" if alone == decoding.labels[at] else bands.DIFFERS
+        )
     posterior = decoding.posteriors[at, 1] if len(labels) == 2 else decoding.confidence[at]
     yield [Segment(f"{posterior:.4f}".removeprefix("0")[:5])]
 

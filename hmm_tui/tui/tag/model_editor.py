@@ -1,7 +1,5 @@
 """The pane in which a small model's probabilities are changed, and the path follows."""
 
-from hmm_tui.views.pages.model import Dial
-from hmm_tui.support.errors import InputError
 from typing import ClassVar
 
 from rich.text import Text
@@ -10,13 +8,14 @@ from textual.message import Message
 
 from hmm_tui.jobs import store
 from hmm_tui.jobs.naming import free_model_name
+from hmm_tui.support.errors import InputError
 from hmm_tui.tui.dialogs.prompts import Prompt, SavePrompt
 from hmm_tui.tui.page import Page
 from hmm_tui.tui.widgets.lines import RowList, set_titles
 from hmm_tui.views.columns import fitted
 from hmm_tui.views.explanation import blocks
+from hmm_tui.views.pages.model import Dial
 from hmm_tui.views.printable import printable
-
 
 _STOPS = (0, 0.001, 0.01, 0.02, *(step / 20 for step in range(1, 20)), 0.98, 0.99, 0.999, 1)
 
@@ -99,5 +98,3 @@ def _parse_probability(text: str) -> float:
     if not 0 <= value <= 1:
         raise InputError("Type a number from 0 to 1, such as 0.6.")
     return value
-
-

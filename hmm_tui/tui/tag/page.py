@@ -13,7 +13,6 @@ from textual.binding import Binding, BindingType
 
 from hmm_tui.analysis.explanation import explain
 from hmm_tui.formats import settings
-from hmm_tui.formats.text_source import TextSource
 from hmm_tui.support.errors import InputError
 from hmm_tui.tui.page import Command, Page
 from hmm_tui.tui.session import what_if
@@ -34,7 +33,7 @@ _FOR_SERIES = {"edit_model"}
 class TagPage(Page):
     HELP = """Type or paste a text, and it is tagged at every key. A text with underscores, such as
     học_sinh học bài, is taken as segmented; in one without, the model joins syllables into words.
-    With a series model, type observations instead: they are frames, and get states.
+    With a series model, type observations instead: each is a frame, and gets a state.
 
     The word at the cursor is explained. Scores has a row for each tag: how likely the tag is to
     emit the word, to follow the tag before, and to lead to the tag after; and its posterior, the

@@ -1,9 +1,6 @@
 """The Train page: from a file to a model that is saved and in use."""
 
-from hmm_tui.tui.host import save_and_use
-from hmm_tui.views.pages.kind import KindPages, all_pages, find_owner, list_samples
-from hmm_tui.support.progress import Progress
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import ClassVar
@@ -16,18 +13,20 @@ from textual.binding import Binding, BindingType
 from hmm_tui.formats.atomic import AlreadyExistsError
 from hmm_tui.formats.folders import sample_path
 from hmm_tui.jobs import store
-from hmm_tui.jobs.plan import NAME, NONE, Outcome, Plan
+from hmm_tui.jobs.plan import NAME, Outcome, Plan
 from hmm_tui.support.errors import InputError
-from hmm_tui.support.progress import Step
+from hmm_tui.support.progress import Progress, Step
 from hmm_tui.tui.dialogs.chooser import Choice
 from hmm_tui.tui.dialogs.files import FilePicker
 from hmm_tui.tui.dialogs.prompts import Confirm
+from hmm_tui.tui.host import save_and_use
 from hmm_tui.tui.page import Command, Page
 from hmm_tui.tui.train.form import Form
 from hmm_tui.tui.widgets.lines import TextPane, set_titles
 from hmm_tui.tui.widgets.offers import Offers
 from hmm_tui.tui.widgets.painting import Across, Down
 from hmm_tui.views.chart import line_chart
+from hmm_tui.views.pages.kind import KindPages, all_pages, find_owner, list_samples
 from hmm_tui.views.printable import printable
 
 _WELCOME = """Train a tagger on a tagged corpus (CoNLL-U, word/TAG, two columns, JSON Lines), or an
@@ -199,14 +198,19 @@ class TrainPage(Page):
 
     def _follow(self, step: Step) -> None:
         if step.log_likelihood is not None:
-            del self._log_likelihoods[max(step.done - 1, 0) :]  # Another start, or size, begins afresh.
+            del self._log_likelihoods[
+                max(step.done - 1, 0) :
+            ]  # Another start, or size, begins afresh.
             self._log_likelihoods.append(step.log_likelihood)
         stage = Text(printable(step.stage), "bold")
         self._report.draw(lambda width: [stage, *self._chart(self._log_likelihoods, width)])
 
     def _chart(self, log_likelihoods: list[float], width: int) -> Iterator[Text]:
         if log_likelihoods:
-            yield from (Text(), Text(f"Log-likelihood {log_likelihoods[-1]:,.4f}, by iteration", "dim"))
+            yield from (
+                Text(),
+                Text(f"Log-likelihood {log_likelihoods[-1]:,.4f}, by iteration", "dim"),
+            )
             height = min(max(self.app.size.height // 2 - 3, 3), _TALLEST_CHART)
             yield from line_chart(log_likelihoods, width, height, self.app.current_theme.primary)
 
@@ -229,5 +233,3 @@ class TrainPage(Page):
 
         set_titles(self._report, "Trained", self._pages.after_training)
         self._report.draw(report)
-
-

@@ -38,7 +38,9 @@ class GridPane(ScrollingLines, can_focus=False):
 
     def show(self, walk: Walk, path: Ints, *, in_logs: bool) -> None:
         first = self.grid.first if self.grid else 0
-        self.grid = TrellisGrid(walk, path, first, self.app.size.width - 3, self._cell_styles(), in_logs=in_logs)
+        self.grid = TrellisGrid(
+            walk, path, first, self.app.size.width - 3, self._cell_styles(), in_logs=in_logs
+        )
         self._rows, self._row = len(walk.table.rows), walk.row
         self.styles.height = (
             2 + HEADING_LINES + min(self._rows, max(self.app.size.height * 5 // 8 - 7, 1))

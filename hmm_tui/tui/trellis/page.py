@@ -1,8 +1,8 @@
 """The Trellis page."""
 
-from pathlib import Path
 from collections.abc import Iterable
 from functools import partial
+from pathlib import Path
 from typing import ClassVar
 
 from rich.text import Text
@@ -69,7 +69,9 @@ class TrellisPage(Page, can_focus=True):
         Binding("down", "move(0, 1)", show=False),
         Binding("home", "move(-1000000000, 0)", show=False),
         Binding("end", "move(1000000000, 0)", show=False),
-        Binding("pagedown", "scroll_arithmetic(4)", show=False, tooltip="Scroll the candidates down"),
+        Binding(
+            "pagedown", "scroll_arithmetic(4)", show=False, tooltip="Scroll the candidates down"
+        ),
         Binding("pageup", "scroll_arithmetic(-4)", show=False, tooltip="Scroll the candidates up"),
     ]
 
@@ -244,7 +246,7 @@ class TrellisPage(Page, can_focus=True):
 
     def _path(self, walk: Walk) -> Ints:
         if self._is_listing and self._paths:
-            return self._paths[self._list.index].states % len(walk.table.labels)
+            return walk.table.decoding.scored.lattice.label_of[self._paths[self._list.index].states]
         return walk.table.decoding.labels
 
     def _draw(self) -> None:
@@ -260,7 +262,9 @@ class TrellisPage(Page, can_focus=True):
             self._list_paths(walk)
         self._grid.show(walk, self._path(walk), in_logs=self._in_logs)
         decoding = walk.table.decoding
-        place = f"{decoding.scored.token_noun} {walk.position + 1:,} of {len(decoding):,}"
+        place = decoding.scored.terminology.place_of_total.format(
+            number=f"{walk.position + 1:,}", total=f"{len(decoding):,}"
+        )
         if walk.phase != "done":
             place = f"step {walk.step + 1:,} of {walk.length:,} · Bksp Back · Enter Finish"
         title = f"{self._values[0].upper()}{self._values[1:]}"

@@ -12,7 +12,7 @@ from textual.message import Message
 from textual.strip import Strip
 
 from hmm_tui.tui.widgets.lines import ScrollingLines, strip_of
-from hmm_tui.views.bands import DIM, Cell, Placed, band_line, wrapped
+from hmm_tui.views.bands import DIM, Cell, Placed, band_line, wrap_cells
 from hmm_tui.views.columns import hanging
 from hmm_tui.views.printable import printable
 
@@ -58,7 +58,7 @@ class BandsPane(ScrollingLines, can_focus=False):
         """A title for each row of a cell; they may be empty."""
         widest = min(max(map(cell_len, titles)), _WIDEST_TITLE)
         self._titles = [
-            set_cell_size(f" {printable(t)}", widest + 1) * (widest > 0) for t in titles
+            set_cell_size(f" {printable(t)}", widest + 1) if widest else "" for t in titles
         ]
         self._groups, self._selected, self._message = groups, selected, ""
         self.on_resize()

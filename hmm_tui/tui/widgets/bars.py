@@ -1,9 +1,8 @@
 """The tabs at the top, and the keys and the progress at the bottom."""
 
-from hmm_tui.tui.shell import Shell
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TYPE_CHECKING, Any, ClassVar, cast
+from typing import Any, ClassVar, cast
 
 from rich.style import Style
 from rich.text import Text
@@ -14,9 +13,9 @@ from textual.widget import Widget
 from hmm_tui.tui.job import Job
 from hmm_tui.tui.keys import ActiveKey, active_keys
 from hmm_tui.tui.pages import TABS, Tab
+from hmm_tui.tui.shell import Shell
 from hmm_tui.tui.widgets.lines import strip_of
 from hmm_tui.views.printable import printable
-
 
 Item = tuple[Text, Callable[[], object]]
 
@@ -35,7 +34,9 @@ class _ClickableBar(Widget):
     DEFAULT_CSS = """
     _ClickableBar { height: 1; background: $surface; }
     _ClickableBar > .bar--key { color: $text-accent; text-style: bold; }
-    _ClickableBar > .bar--current { color: $background; background: $text-primary; text-style: bold; }
+    _ClickableBar > .bar--current {
+        color: $background; background: $text-primary; text-style: bold;
+    }
     """
 
     @property

@@ -46,7 +46,7 @@ class WhyPane(TextPane, can_focus=False):
         def lines(width: int) -> Iterator[Text]:
             width -= width > _NARROWEST_WITH_A_MARGIN  # beside the scroll bar
             title = owner + why_title(explanation, width - len(owner) - 2)
-            margin = f"margin {explanation.margin:.6f}" * (explanation.rival is not None)
+            margin = f"margin {explanation.margin:.6f}" if explanation.rival is not None else ""
             both = " · ".join(filter(None, (self.hint, margin)))
             set_titles(self, title, both if len(both) < width - 2 else margin)
             yield from chain(why_lines(explanation, width, self.size.height), [Text()], more(width))

@@ -4,7 +4,6 @@ Telex sends a backspace and its replacement in one burst. Textual inserts a lett
 runs a key's binding later, so these boxes run the bindings at once too.
 """
 
-from hmm_tui.tui.textual_internals import release_keys, run_binding_now
 import unicodedata
 from typing import Any, ClassVar
 
@@ -15,6 +14,7 @@ from textual.widgets import Input, TextArea
 from textual.widgets.text_area import Edit, EditResult, Location
 
 from hmm_tui.formats.plain_text import plain_text
+from hmm_tui.tui.textual_internals import release_keys, run_binding_now
 from hmm_tui.views.printable import printable
 
 

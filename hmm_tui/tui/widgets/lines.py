@@ -1,6 +1,5 @@
 """Panes that draw only the lines in view, and take users' text as text."""
 
-from hmm_tui.tui.textual_internals import set_border_titles, set_scroll_height
 from collections.abc import Callable, Iterable
 from typing import Any, ClassVar
 
@@ -17,6 +16,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.widget import Widget
 
+from hmm_tui.tui.textual_internals import set_border_titles, set_scroll_height
 from hmm_tui.tui.widgets.painting import Painted
 from hmm_tui.views.printable import printable
 

@@ -40,7 +40,7 @@ class Offers(Vertical):
         self._problem.update(Content(printable(problem)))
         self._problem.display = bool(problem)
         self._choices = choices
-        set_titles(self, self._heading, "↑↓ Move · Enter Choose" * bool(choices))
+        set_titles(self, self._heading, "↑↓ Move · Enter Choose" if choices else "")
         self.rows.show(len(choices), self._row)
 
     def ask_for_input(self, words: str, *first: Choice) -> None:

@@ -12,7 +12,7 @@ from rich.style import Style
 
 from hmm_tui.support.arrays import Ints
 from hmm_tui.views.colours import chip_style, colour_of
-from hmm_tui.views.plot.summary import CodeCounts, CellSummary
+from hmm_tui.views.plot.summary import CellSummary, CodeCounts
 from hmm_tui.views.plot.track import DIM, PLAIN, Canvas, Drawing, Ink, Track
 from hmm_tui.views.plot.viewport import Viewport
 from hmm_tui.views.printable import printable

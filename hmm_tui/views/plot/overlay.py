@@ -9,7 +9,7 @@ from rich.segment import Segment
 from rich.style import Style
 
 from hmm_tui.views.columns import shortened
-from hmm_tui.views.plot.picture import PlotLine, Margins
+from hmm_tui.views.plot.picture import Margins, PlotLine
 from hmm_tui.views.plot.track import PLAIN, Row
 
 _REVERSE = Style(reverse=True)

@@ -11,7 +11,7 @@ from rich.style import Style
 from hmm_tui.views.columns import shortened
 from hmm_tui.views.plot.bands import LabelTrack
 from hmm_tui.views.plot.time_axis import TimeAxis
-from hmm_tui.views.plot.track import DIM, PLAIN, Canvas, Drawing, Ink, Track, Row
+from hmm_tui.views.plot.track import DIM, PLAIN, Canvas, Drawing, Ink, Row, Track
 from hmm_tui.views.plot.viewport import Viewport
 
 _BOLD = Style(bold=True)
@@ -78,7 +78,14 @@ def fit_heights(tracks: Tracks, options: PlotOptions, height: int) -> dict[Track
     chosen = [at for at in tracks.ranking if options.signals is None or at in options.signals]
     wanted = sum(tracks.signals[at].readable_rows for at in chosen)
     usable = sum(tracks.signals[at].most_rows for at in chosen)
-    by_worth = tracks.states, tracks.truth, tracks.errors, tracks.doubt, tracks.spelling, tracks.alone
+    by_worth = (
+        tracks.states,
+        tracks.truth,
+        tracks.errors,
+        tracks.doubt,
+        tracks.spelling,
+        tracks.alone,
+    )
     kept = _present(*tracks.annotations, *by_worth)[: max(height - 1 - min(wanted, 3), 1)]
     below = {track: 1 for track in tracks.strips if track in kept}
     room = height - 1 - len(below)
@@ -100,7 +107,9 @@ def fit_heights(tracks: Tracks, options: PlotOptions, height: int) -> dict[Track
     return above | below
 
 
-def draw_lines(tracks: Tracks, rows: dict[Track, int], view: Viewport, left: int, ink: Ink) -> list[PlotLine]:
+def draw_lines(
+    tracks: Tracks, rows: dict[Track, int], view: Viewport, left: int, ink: Ink
+) -> list[PlotLine]:
     pens = tracks.states.pens(view, ink) if tracks.states else [PLAIN] * view.cells
     canvas, found = Canvas(view, ink, pens), []
     for track, count in rows.items():

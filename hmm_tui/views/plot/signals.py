@@ -13,7 +13,7 @@ from hmm_tui.support.arrays import Bools, Floats, Ints
 from hmm_tui.support.phrasing import figure
 from hmm_tui.views.chart import DOTS_ACROSS, curve, range_labels
 from hmm_tui.views.plot.summary import CellSummary, frames_in_cells
-from hmm_tui.views.plot.track import DIM, PLAIN, Canvas, Drawing, Track, Row, rows_of
+from hmm_tui.views.plot.track import DIM, PLAIN, Canvas, Drawing, Row, Track, rows_of
 from hmm_tui.views.plot.viewport import Viewport
 from hmm_tui.views.printable import printable
 
@@ -55,7 +55,10 @@ def _range(low: Floats, high: Floats) -> tuple[float, float]:
 class ChannelTrack(_Curve):
     def __init__(self, name: str, observations: Floats) -> None:
         super().__init__(name, np.isnan(observations))
-        self._lows, self._highs = CellSummary(np.fmin, observations), CellSummary(np.fmax, observations)
+        self._lows, self._highs = (
+            CellSummary(np.fmin, observations),
+            CellSummary(np.fmax, observations),
+        )
         bottom, top = _range(observations, observations)
         some = (bottom, top, *observations[:: len(observations) // 200 + 1].tolist())
         self.value_width = max(len("gap"), *(len(figure(value)) for value in some))

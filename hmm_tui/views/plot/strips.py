@@ -11,7 +11,7 @@ from hmm_tui.analysis.scored_input import DOUBTFUL_BELOW
 from hmm_tui.support.arrays import Bools, Floats, Ints
 from hmm_tui.support.phrasing import percent
 from hmm_tui.views.colours import colour_of
-from hmm_tui.views.plot.summary import CodeCounts, CellSummary, frames_in_cells
+from hmm_tui.views.plot.summary import CellSummary, CodeCounts, frames_in_cells
 from hmm_tui.views.plot.track import DIM, PLAIN, Canvas, Drawing, Track
 from hmm_tui.views.printable import printable
 
@@ -36,7 +36,10 @@ class PosteriorTrack(Track):
         self._names = [f"P({printable(state)})" for state in states]
         self._colours = [colour_of(state, states) for state in states]
         self.name, self.most_rows = max(self._names, key=cell_len), len(states)
-        self._sums, self._peaks = CellSummary(np.add, posteriors), CellSummary(np.maximum, posteriors)
+        self._sums, self._peaks = (
+            CellSummary(np.add, posteriors),
+            CellSummary(np.maximum, posteriors),
+        )
 
     def draw(self, canvas: Canvas, rows: int) -> Drawing:
         means = self._sums.by_cell(canvas.view).T / frames_in_cells(canvas.view)
@@ -51,7 +54,10 @@ class PosteriorTrack(Track):
 
     def _values(self, states: list[int], frame: int) -> list[Segment]:
         posteriors = self._sums.values[frame, states].tolist()
-        return [Segment(percent(posterior), DIM if posterior < 0.01 else PLAIN) for posterior in posteriors]
+        return [
+            Segment(percent(posterior), DIM if posterior < 0.01 else PLAIN)
+            for posterior in posteriors
+        ]
 
 
 class DoubtTrack(Track):

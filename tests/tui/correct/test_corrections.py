@@ -36,7 +36,9 @@ def opened(path):
 
 
 def corrected(corrections):
-    return {(*at, corrections.token(at).word): each.tag for at, each in corrections.by_place.items()}
+    return {
+        (*at, corrections.token(at).word): each.tag for at, each in corrections.by_place.items()
+    }
 
 
 def test_a_correction_is_of_one_sentence_even_if_another_has_the_same_words(source):

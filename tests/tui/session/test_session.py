@@ -4,7 +4,6 @@ from hmm_tui.jobs import store
 from hmm_tui.support.errors import InputError
 from hmm_tui.tui.session import what_if
 from hmm_tui.tui.session.session import Session
-from hmm_tui.tui.tag import model_edits
 
 
 def session_of(model, text=None, **options):
@@ -61,8 +60,8 @@ def test_an_impossible_pin_is_refused_and_an_impossible_edit_can_be_undone():
     session = session_of("activity")
 
     def turn(title, value):
-        dial = next(dial for dial in model_edits.dials(session.model) if dial.title == title)
-        model_edits.turn(session, dial, value)
+        dial = next(dial for dial in session.pages.list_dials(session.model) if dial.title == title)
+        session.use_model(dial.turn(value), session.model_name, is_edited=True)
 
     turn("walk gives fast", 0)
     assert session.model.hmm.emission.probabilities[0] == pytest.approx([14 / 19, 5 / 19, 0])

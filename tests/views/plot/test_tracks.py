@@ -5,7 +5,7 @@ from rich.cells import cell_len
 from hmm_tui.views.colours import colour_of
 from hmm_tui.views.plot.bands import LabelTrack, initials
 from hmm_tui.views.plot.signals import ChannelTrack, GcShare
-from hmm_tui.views.plot.strips import PosteriorTrack, ErrorTrack, SymbolShares
+from hmm_tui.views.plot.strips import ErrorTrack, PosteriorTrack, SymbolShares
 from hmm_tui.views.plot.time_axis import TimeAxis
 from hmm_tui.views.plot.track import PLAIN, Canvas, Ink
 from hmm_tui.views.plot.viewport import Viewport
@@ -37,7 +37,10 @@ def test_one_spike_in_a_million_frames_is_drawn_to_its_height():
 def test_one_gap_in_a_million_frames_is_marked_and_a_long_one_is_shaded():
     readings = np.ones(MILLION)
     readings[[150_000, *range(700_000, 900_000)]] = np.nan
-    assert text(draw(ChannelTrack("x", readings), MILLION, rows=3))[::2] == ["       ░░ ", " ░     ░░ "]
+    assert text(draw(ChannelTrack("x", readings), MILLION, rows=3))[::2] == [
+        "       ░░ ",
+        " ░     ░░ ",
+    ]
 
 
 def test_one_frame_of_a_state_in_a_million_shows_in_its_colour_but_small():

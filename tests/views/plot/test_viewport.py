@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hmm_tui.views.plot.summary import CodeCounts, CellSummary
+from hmm_tui.views.plot.summary import CellSummary, CodeCounts
 from hmm_tui.views.plot.viewport import Viewport
 
 quick = settings(max_examples=150, derandomize=True, deadline=None)

@@ -6,12 +6,10 @@ from pathlib import Path
 from rich.cells import cell_len
 from rich.text import Text
 
-from hmm_tui.formats.corpora.corpus import Corpus
 from hmm_tui.jobs.evaluation import Trial
 from hmm_tui.series.classes import ClassModel
 from hmm_tui.series.recording import Recording
 from hmm_tui.support.phrasing import counted
-from hmm_tui.text.spelling import tidy
 from hmm_tui.views.colours import chip
 from hmm_tui.views.columns import fitted
 from hmm_tui.views.pages.cases import CaseView
@@ -35,7 +33,9 @@ class FrameCases(CaseView):
 
     def visit(self, host: Host, path: Path, item: int) -> None:
         sequence, frame = self._evaluation.place_of(item)
-        host.open_series(path, FramePlace(sequence, frame, frame + 1 if frame else 0, self._truth(item)))
+        host.open_series(
+            path, FramePlace(sequence, frame, frame + 1 if frame else 0, self._truth(item))
+        )
 
     def _name(self, sequence: int) -> str:
         recording = self._recording
@@ -73,5 +73,3 @@ def _score_lines(scores: dict[str, float], truth: str) -> Iterator[Text]:
         behind = f"{best - score:,.2f}" if score < best else ""
         line = fitted(chip(name, classes), room).append(f"{score:14,.2f}{behind:>11}")
         yield line.append("  ← the file's" if name == truth else "", "bold")
-
-

@@ -1,25 +1,23 @@
 """A small model's probabilities as dials. Turning one keeps its row's sum at 1."""
 
-from functools import partial
-from hmm_tui.views.pages.model import Dial
 from dataclasses import replace
-from typing import NamedTuple
+from functools import partial
 
 import msgspec
 import numpy as np
 
-from hmm_tui.jobs.kinds import Model
 from hmm_tui.series.model import SeriesModel
 from hmm_tui.support.arrays import Floats
 from hmm_tui.support.errors import InputError
+from hmm_tui.support.limits import MAX_EDITED_PROBABILITIES
+from hmm_tui.views.pages.model import Dial
 
-_MOST_PROBABILITIES = 2_000
 _EDITED = "edited by hand"
 
 
 def list_dials(model: SeriesModel) -> list[Dial]:
     states, tables = model.states, _tables(model)
-    if (size := sum(table.size for table in tables.values())) > _MOST_PROBABILITIES:
+    if (size := sum(table.size for table in tables.values())) > MAX_EDITED_PROBABILITIES:
         raise InputError(f"This model has {size:,} probabilities: edit its file instead.")
     stays = tuple((state, state) for state in range(len(states)))
     stickiness = float(tables["transitions"].diagonal().mean())
@@ -32,7 +30,11 @@ def list_dials(model: SeriesModel) -> list[Dial]:
     for name, table in tables.items():
         wording, columns = wordings[name]
         found += [
-            Dial(wording.format(states[row], columns[column]), float(value), partial(_turn, model, name, ((row, column),)))
+            Dial(
+                wording.format(states[row], columns[column]),
+                float(value),
+                partial(_turn, model, name, ((row, column),)),
+            )
             for (row, column), value in np.ndenumerate(table)
         ]
     return found

@@ -46,12 +46,16 @@ EXAMPLES = (
 _WEARABLE, _KNEE = "synthetic-wearable.csv", "synthetic-knee.csv"
 _DNA, _GESTURES = "synthetic-dna.fa", "synthetic-gestures.csv"
 SAMPLES = (
-    SampleFile("series", "A wearable's readings", _WEARABLE, "three channels, with true activities"),
+    SampleFile(
+        "series", "A wearable's readings", _WEARABLE, "three channels, with true activities"
+    ),
     SampleFile("series", "A knee during squats", _KNEE, "count the repetitions"),
     SampleFile("series", "A stretch of DNA", _DNA, "find the GC-rich regions"),
     SampleFile("series", "Hand gestures", _GESTURES, "many sequences, one HMM for each class"),
     SampleFile("train", "Try a labelled table", _WEARABLE, "a wearable's readings; synthetic"),
     SampleFile("train", "Try Baum-Welch", _KNEE, "a knee's angle, with no labels; synthetic"),
     SampleFile("train", "Try one HMM a class", _GESTURES, "gestures; synthetic"),
-    SampleFile("evaluate", "Try a series", _WEARABLE, f"the model wearable on {_WEARABLE}", "wearable"),
+    SampleFile(
+        "evaluate", "Try a series", _WEARABLE, f"the model wearable on {_WEARABLE}", "wearable"
+    ),
 )

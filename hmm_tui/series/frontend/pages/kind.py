@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,7 +16,6 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
     from rich.text import Text
 
-    from hmm_tui.jobs.assessment import Request
     from hmm_tui.jobs.evaluation import Trial
     from hmm_tui.jobs.kinds import Model
     from hmm_tui.jobs.plan import Outcome, Plan
@@ -86,7 +84,12 @@ class SeriesPages(KindPages):
         return SequenceCases(trial, model) if isinstance(model, ClassModel) else FrameCases(trial)
 
     def decode_file(
-        self, path: Path, model: SeriesModel | ClassModel, name: str, method: str, progress: Progress
+        self,
+        path: Path,
+        model: SeriesModel | ClassModel,
+        name: str,
+        method: str,
+        progress: Progress,
     ) -> OpenFile:
         from hmm_tui.series.frontend.pages.open_file import open_table
         from hmm_tui.series.frontend.pages.table_file import read_and_decode

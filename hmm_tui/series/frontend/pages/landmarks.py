@@ -1,7 +1,5 @@
 """The places worth a jump in a decoded file: segments, doubts and errors."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from hmm_tui.analysis.evaluation import HitRate
@@ -9,7 +7,7 @@ from hmm_tui.analysis.scored_input import DOUBTFUL_BELOW
 from hmm_tui.formats.tables.table import MISSING
 from hmm_tui.series.decoded import Decoded
 from hmm_tui.series.segments import segments_of
-from hmm_tui.support.arrays import Bools, Ints
+from hmm_tui.support.arrays import Bools
 
 
 class Landmarks:
@@ -43,4 +41,3 @@ class Landmarks:
         first, stop = (0, -1) if sequence is None else (sequence, sequence + 1)
         known = int(self._known_before[stop] - self._known_before[first])
         return HitRate(known - int(self._wrong_before[stop] - self._wrong_before[first]), known)
-

@@ -1,10 +1,6 @@
 """The lists under the plot: classes, states, segments and sequences, a row at a time."""
 
-from hmm_tui.views.pages.host import FramePlace
-from hmm_tui.views.pages.lists import ListColumn, SeriesList, name_width, number_column
-from hmm_tui.views.pages.series import next_start
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
 
 import numpy as np
 from rich.cells import cell_len
@@ -14,12 +10,14 @@ from hmm_tui.analysis.scored_input import DOUBTFUL_BELOW
 from hmm_tui.formats.tables.table import MISSING
 from hmm_tui.series.classes import class_chances
 from hmm_tui.series.decoded import Classified
-from hmm_tui.support.phrasing import counted, percent
 from hmm_tui.series.frontend.pages.outcome import share_right
 from hmm_tui.series.frontend.pages.table_file import TableFile
 from hmm_tui.series.frontend.pages.table_sequence import DecodedSequence, TableSequence
+from hmm_tui.support.phrasing import counted, percent
 from hmm_tui.views.colours import chip, chip_style
-from hmm_tui.views.columns import fitted
+from hmm_tui.views.pages.host import FramePlace
+from hmm_tui.views.pages.lists import ListColumn, SeriesList, name_width, number_column
+from hmm_tui.views.pages.series import next_start
 from hmm_tui.views.plot.bands import initials
 from hmm_tui.views.printable import printable
 
@@ -66,7 +64,12 @@ def _states(sequence: TableSequence, found: DecodedSequence) -> SeriesList:
         number_column("frames", frames.max(), frames.item),
         ListColumn("share", 6, lambda state: f"{frames[state] / len(sequence):.1%}"),
         ListColumn("mean stay", max(len(mean(state)) for state in range(len(names))), mean),
-        ListColumn("", 12, lambda state: Text("begins in it" if state == first else "", "dim"), is_name=True),
+        ListColumn(
+            "",
+            12,
+            lambda state: Text("begins in it" if state == first else "", "dim"),
+            is_name=True,
+        ),
     ]
     note = "Enter Next visit"
     return SeriesList("Repetitions and time in each state", note, len(names), columns, go=go)
@@ -76,7 +79,9 @@ def _segments(sequence: TableSequence, found: DecodedSequence) -> SeriesList:
     names, (states, firsts, stops, _) = found.names, found.segments
     confidence, clock = found.segments.means(found.confidence), sequence.file.clock
     columns = [
-        ListColumn("state", name_width(names), lambda at: chip(names[states[at]], names), is_name=True),
+        ListColumn(
+            "state", name_width(names), lambda at: chip(names[states[at]], names), is_name=True
+        ),
         number_column("from", len(sequence), lambda at: firsts[at] + 1),
         number_column("to", len(sequence), stops.item),
         number_column("frames", len(sequence), lambda at: stops[at] - firsts[at]),
@@ -85,7 +90,9 @@ def _segments(sequence: TableSequence, found: DecodedSequence) -> SeriesList:
     if clock:
 
         def times(at: int) -> str:
-            return printable(" – ".join(map(sequence.time_at, (int(firsts[at]), int(stops[at]) - 1))))
+            return printable(
+                " – ".join(map(sequence.time_at, (int(firsts[at]), int(stops[at]) - 1)))
+            )
 
         longest = max(cell_len(sequence.time_at(at)) for at in (0, len(sequence) - 1))
         columns.append(ListColumn(printable(clock.name), 2 * longest + 3, times, is_name=True))
@@ -95,7 +102,9 @@ def _segments(sequence: TableSequence, found: DecodedSequence) -> SeriesList:
         len(states),
         columns,
         lambda place, index: int(np.searchsorted(stops, place.frame, side="right")),
-        lambda at, place, zooms: FramePlace(place.sequence, int(firsts[at]), int(stops[at]) if zooms else 0),
+        lambda at, place, zooms: FramePlace(
+            place.sequence, int(firsts[at]), int(stops[at]) if zooms else 0
+        ),
     )
 
 
@@ -111,11 +120,15 @@ def _classes(sequence: TableSequence, classified: Classified) -> SeriesList:
         return "" if row else "wins"
 
     columns = [
-        ListColumn("class", name_width(names), lambda row: chip(names[order[row]], names), is_name=True),
+        ListColumn(
+            "class", name_width(names), lambda row: chip(names[order[row]], names), is_name=True
+        ),
         ListColumn("log-likelihood", 0, lambda row: f"{scores[order[row]]:,.2f}"),
         ListColumn("posterior", 6, lambda row: percent(posteriors[order[row]])),
         ListColumn("", len("wins, true"), remark, is_name=True),
-        ListColumn("behind by", 0, lambda row: f"{scores.max() - scores[order[row]]:,.2f}" if row else ""),
+        ListColumn(
+            "behind by", 0, lambda row: f"{scores.max() - scores[order[row]]:,.2f}" if row else ""
+        ),
     ]
     return SeriesList("Each class's score", "", len(names), columns)
 

@@ -20,7 +20,9 @@ def view_states(model: SeriesModel) -> ModelView:
         model.hmm.transitions,
         sample=partial(tools.ask_for_sample, model),
         forecast=partial(tools.ask_for_forecast, model),
-        list_tools=lambda state: [Tool("Rename this state", partial(tools.rename_state, model, state))],
+        list_tools=lambda state: [
+            Tool("Rename this state", partial(tools.rename_state, model, state))
+        ],
     )
 
 

@@ -41,7 +41,11 @@ def open_table(file: TableFile) -> OpenFile:
         method=file.result.method,
         decode_again=lambda method, progress: open_table(decode_again(file, method, progress)),
         save=FileExport(title, title, f"{stem}-decoded{suffix}", table),
-        exports=[FileExport("Save the segments as CSV", "Save the segments", f"{stem}-segments.csv", segments)],
+        exports=[
+            FileExport(
+                "Save the segments as CSV", "Save the segments", f"{stem}-segments.csv", segments
+            )
+        ],
     )
 
 

@@ -44,5 +44,3 @@ def share_right(right: HitRate) -> str:
     if right.share is None:
         return "–"
     return "100%" if right.hits == right.total else percent(right.share)
-
-

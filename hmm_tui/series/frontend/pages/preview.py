@@ -1,24 +1,18 @@
 """For the Train page: a table as it has been read, and the numbers of states that were tried."""
 
-from collections.abc import Sequence
-from rich.console import RenderableType
-from hmm_tui.views.columns import flow_pieces
-from hmm_tui.training.sizes import Size
-from hmm_tui.series.frontend.training_report import sizes_table
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
+from rich.console import RenderableType
 from rich.text import Text
 
-from hmm_tui.jobs.plan import Plan
 from hmm_tui.series.frontend.plan import SeriesPlan
+from hmm_tui.series.frontend.training_report import sizes_table
 from hmm_tui.support.labels import natural_order
 from hmm_tui.support.limits import MAX_STATES
-from hmm_tui.support.phrasing import counted
-from hmm_tui.text.frontend.plan import CorpusPlan, UntaggedPlan
-from hmm_tui.text.spelling import tidy
+from hmm_tui.training.sizes import Size
 from hmm_tui.views.colours import chip
-from hmm_tui.views.columns import fitted
+from hmm_tui.views.columns import fitted, flow_pieces
 from hmm_tui.views.printable import printable
 
 _ROWS, _COLUMNS, _LABELS = 40, 200, 60

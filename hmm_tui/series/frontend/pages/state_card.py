@@ -1,14 +1,11 @@
 """The Model page's card for one state."""
 
-from hmm_tui.views.cards import MOST_CARD_ROWS, BarRow, bar_lines, fact_lines
 import math
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
 
 import numpy as np
 from rich.text import Text
 
-from hmm_tui.analysis.glossary import glossary
 from hmm_tui.hmm.chain import Chain
 from hmm_tui.hmm.emissions.categorical import Categorical
 from hmm_tui.hmm.emissions.mixture import GaussianMixture
@@ -16,11 +13,10 @@ from hmm_tui.hmm.emissions.numeric import NumericEmission
 from hmm_tui.hmm.emissions.poisson import Poisson
 from hmm_tui.series.model import SeriesModel
 from hmm_tui.support.arrays import Floats
-from hmm_tui.support.phrasing import counted, percent
-from hmm_tui.text.model import TextModel
-from hmm_tui.views.colours import chip, colour_of
-from hmm_tui.views.columns import fitted, hanging, shortened
-from hmm_tui.views.explanation import blocks
+from hmm_tui.support.phrasing import percent
+from hmm_tui.views.cards import MOST_CARD_ROWS, BarRow, bar_lines, fact_lines
+from hmm_tui.views.colours import colour_of
+from hmm_tui.views.columns import fitted, shortened
 from hmm_tui.views.printable import printable
 
 _HEIGHTS = "·▁▂▃▄▅▆▇█"
@@ -38,7 +34,12 @@ def state_card(model: SeriesModel, state: int, chain_facts: Floats, width: int) 
         probabilities = emission.probabilities[state]
         likeliest = np.argsort(-probabilities, kind="stable")[:MOST_CARD_ROWS]
         rows = [
-            BarRow(Text(printable(model.symbols[s])), _share(probabilities[s]), probabilities[s], colour)
+            BarRow(
+                Text(printable(model.symbols[s])),
+                _share(probabilities[s]),
+                probabilities[s],
+                colour,
+            )
             for s in likeliest
         ]
         yield from (Text("Emits", "dim"), *bar_lines(rows, width))

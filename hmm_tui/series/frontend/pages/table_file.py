@@ -1,19 +1,15 @@
 """A file of observations, decoded by a model that suits it or else read as it is."""
 
-from hmm_tui.views.pages.series import FittingModel
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
-from hmm_tui.formats.atomic import atomic_write
 from hmm_tui.formats.sniff import read_series
 from hmm_tui.formats.tables.table import Column, ColumnKind, Table
 from hmm_tui.formats.text_source import TextSource
 from hmm_tui.jobs import store
-from hmm_tui.jobs.kinds import Model
 from hmm_tui.series.classes import ClassModel
 from hmm_tui.series.decoded import Decoded, decode
 from hmm_tui.series.frontend.files import (
@@ -24,6 +20,7 @@ from hmm_tui.series.frontend.files import (
     segments_text,
     written_back,
 )
+from hmm_tui.series.frontend.pages.landmarks import Landmarks
 from hmm_tui.series.model import SeriesModel
 from hmm_tui.series.recording import Recording, recording_of
 from hmm_tui.series.roles import suggested_roles
@@ -31,7 +28,7 @@ from hmm_tui.series.schema import Schema
 from hmm_tui.series.symbols import alphabet_of
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.progress import Progress, Step
-from hmm_tui.series.frontend.pages.landmarks import Landmarks
+from hmm_tui.views.pages.series import FittingModel
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +112,9 @@ def _plain_schema(table: Table) -> Schema:
     rising = tuple(column.name for column in table.columns if column.kind is ColumnKind.INDEX)
     if not (names := roles.columns or rising[-1:]):
         kinds = ", ".join(sorted({column.kind for column in table.columns}))
-        raise InputError(f"{table.origin.name} has no column of observations to plot, only {kinds}.")
+        raise InputError(
+            f"{table.origin.name} has no column of observations to plot, only {kinds}."
+        )
     first = table.column(names[0])
     symbols = alphabet_of(first.codes().symbols) if first.kind is ColumnKind.SYMBOLS else ()
     return Schema(len(names), names, symbols, roles.sequence, roles.label or roles.class_column)

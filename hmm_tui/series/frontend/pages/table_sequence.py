@@ -5,14 +5,12 @@ from dataclasses import dataclass
 from hmm_tui.analysis.decoding import Decoding
 from hmm_tui.formats.tables.table import Codes
 from hmm_tui.series.classes import ClassModel
+from hmm_tui.series.frontend.pages.table_file import DecodedTable, TableFile
 from hmm_tui.series.model import SeriesModel
 from hmm_tui.series.segments import Segments, segments_of
 from hmm_tui.support.arrays import Floats, Ints
-from hmm_tui.support.errors import InputError
 from hmm_tui.support.labels import indices_in
 from hmm_tui.support.progress import Progress, Step
-from hmm_tui.support.quoting import quoted
-from hmm_tui.series.frontend.pages.table_file import TableFile, DecodedTable
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +62,9 @@ def read_sequence(file: TableFile, sequence: int, progress: Progress) -> TableSe
     if recording.labels and not (result and result.decoded.classified):
         truth = Codes(recording.labels.codes[recording.span(sequence)], recording.labels.symbols)
     progress(Step("explaining", 0, 0))
-    return TableSequence(file, sequence, truth, _decode_sequence(result, sequence, truth) if result else None)
+    return TableSequence(
+        file, sequence, truth, _decode_sequence(result, sequence, truth) if result else None
+    )
 
 
 def _decode_sequence(result: DecodedTable, sequence: int, truth: Codes | None) -> DecodedSequence:

@@ -1,6 +1,5 @@
 """What can be done with a series model alone: sample it, forecast with it, name its states."""
 
-from hmm_tui.views.pages.host import Host
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -17,6 +16,7 @@ from hmm_tui.series.frontend.samples import sample_text
 from hmm_tui.series.model import SeriesModel
 from hmm_tui.support.arrays import Floats
 from hmm_tui.support.progress import Progress, Step
+from hmm_tui.views.pages.host import Host
 
 _FRAMES, _STEPS = 500, 60
 

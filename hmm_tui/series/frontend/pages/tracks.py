@@ -6,14 +6,14 @@ import numpy as np
 
 from hmm_tui.formats.tables.table import MISSING
 from hmm_tui.hmm.emissions.base import GAP, gaps_in
-from hmm_tui.series.symbols import are_bases
-from hmm_tui.support.arrays import Bools, Floats, Ints
 from hmm_tui.series.frontend.pages.table_file import TableFile
 from hmm_tui.series.frontend.pages.table_sequence import TableSequence
+from hmm_tui.series.symbols import are_bases
+from hmm_tui.support.arrays import Bools, Floats, Ints
 from hmm_tui.views.plot.bands import LabelTrack
 from hmm_tui.views.plot.picture import Tracks
 from hmm_tui.views.plot.signals import ChannelTrack, GcShare, Spelling
-from hmm_tui.views.plot.strips import PosteriorTrack, DoubtTrack, ErrorTrack, SymbolShares
+from hmm_tui.views.plot.strips import DoubtTrack, ErrorTrack, PosteriorTrack, SymbolShares
 from hmm_tui.views.plot.time_axis import TimeAxis
 
 _FRAMES_TO_RANK_BY = 20_000
@@ -28,7 +28,9 @@ def make_tracks(sequence: TableSequence) -> Tracks:
     if not found:
         return tracks
     if tracks.truth and sequence.file.result:
-        tracks = replace(tracks, errors=ErrorTrack(sequence.file.result.landmarks.is_wrong[sequence.span]))
+        tracks = replace(
+            tracks, errors=ErrorTrack(sequence.file.result.landmarks.is_wrong[sequence.span])
+        )
     alone = np.where(_is_blank(sequence), MISSING, found.decoding.one_by_one)
     return replace(
         tracks,
@@ -47,7 +49,9 @@ def _is_blank(sequence: TableSequence) -> Bools:
 
 def _signal(sequence: TableSequence) -> Tracks:
     file, clock = sequence.file, sequence.file.clock
-    axis = TimeAxis(len(sequence), clock.name, sequence.time_at) if clock else TimeAxis(len(sequence))
+    axis = (
+        TimeAxis(len(sequence), clock.name, sequence.time_at) if clock else TimeAxis(len(sequence))
+    )
     frames, symbols = file.recording.frames[sequence.span], file.schema.symbols
     if not symbols:
         observations, table = np.asarray(frames, dtype=np.float64), file.recording.table

@@ -1,27 +1,24 @@
 """Typed observations as a series model reads them, with each frame's place in the text."""
 
-from hmm_tui.jobs.typed_input import TextSpan
-from hmm_tui.series.frontend.pages.examples import ACTIVITY
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
 
 from hmm_tui.analysis.scored_input import ScoredInput
 from hmm_tui.formats.text_source import TextSource
-from hmm_tui.jobs.typed_input import Joins, Reader, TypedSentence
+from hmm_tui.jobs.typed_input import Joins, Reader, TextSpan, TypedSentence
 from hmm_tui.series.classes import ClassModel, class_chances
 from hmm_tui.series.frontend.files import read_recording
+from hmm_tui.series.frontend.pages.examples import ACTIVITY
 from hmm_tui.series.model import SeriesModel
 from hmm_tui.series.recording import Recording
 from hmm_tui.support.errors import InputError
+from hmm_tui.support.limits import MAX_TYPED_CHARACTERS, MAX_TYPED_FRAMES
 from hmm_tui.support.phrasing import percent
 from hmm_tui.support.quoting import listed, quoted
 
 _SAMPLED_FRAMES = 12
-_MOST_FRAMES = 10_000
-_MOST_CHARACTERS = 2_000_000
 # How a line may hold its frames: as words, as numbers with decimal commas, as phrases, as letters.
 _CELLS = [re.compile(way) for way in (r"[^\s,;]+", r"[^\s;]+", r"[^\s,;][^,;]*", r"\S")]
 _AS_A_FILE = "Save it as a file, and open that with ^F: the Series page will plot it."
@@ -70,11 +67,11 @@ class SeriesReader(Reader):
         return self._model.reading(self._recording(text).sequence(int(index)))
 
     def _read(self, text: str) -> Recording:
-        if len(text) <= _MOST_CHARACTERS:
+        if len(text) <= MAX_TYPED_CHARACTERS:
             recording = read_recording(TextSource.of_text(text), self._model)
             if recording.rows is not None:
                 raise InputError(f"These rows are not in the order of time. {_AS_A_FILE}")
-            if len(recording) <= _MOST_FRAMES:
+            if len(recording) <= MAX_TYPED_FRAMES:
                 return recording
         raise InputError(f"This is too long to edit here. {_AS_A_FILE}")
 
@@ -120,5 +117,7 @@ def _locate_frames(recording: Recording, text: str) -> list[TextSpan]:
     for (start, stop), count in zip(spans, counts, strict=True):
         cuts = ([cell.span() for cell in way.finditer(text, start, stop)] for way in _CELLS)
         one_each = [(at, at + 1) for at in range(start, start + count)]
-        frames += [TextSpan("", *span) for span in next((c for c in cuts if len(c) == count), one_each)]
+        frames += [
+            TextSpan("", *span) for span in next((c for c in cuts if len(c) == count), one_each)
+        ]
     return frames

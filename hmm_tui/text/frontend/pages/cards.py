@@ -1,26 +1,16 @@
 """The Model page's cards for a tag and for a word, and the glossary of tags."""
 
-from hmm_tui.views.cards import MOST_CARD_ROWS, BarRow, bar_lines, fact_lines
-import math
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
 
 import numpy as np
 from rich.text import Text
 
 from hmm_tui.analysis.glossary import glossary
-from hmm_tui.hmm.chain import Chain
-from hmm_tui.hmm.emissions.categorical import Categorical
-from hmm_tui.hmm.emissions.mixture import GaussianMixture
-from hmm_tui.hmm.emissions.numeric import NumericEmission
-from hmm_tui.hmm.emissions.poisson import Poisson
-from hmm_tui.series.model import SeriesModel
-from hmm_tui.support.arrays import Floats
 from hmm_tui.support.phrasing import counted, percent
 from hmm_tui.text.model import TextModel
+from hmm_tui.views.cards import MOST_CARD_ROWS, BarRow, bar_lines, fact_lines
 from hmm_tui.views.colours import chip, colour_of
-from hmm_tui.views.columns import fitted, hanging, shortened
-from hmm_tui.views.explanation import blocks
+from hmm_tui.views.columns import hanging
 from hmm_tui.views.printable import printable
 
 _TYPICAL_WORDS = 6
@@ -40,7 +30,9 @@ def tag_card(model: TextModel, index: int, width: int) -> Iterator[Text]:
     typical = tagger.typical_words(tag, MOST_CARD_ROWS)
     yield from (Text(), Text("Typical words", "dim"))
     colour = colour_of(tag, model.labels)
-    rows = [BarRow(Text(printable(word)), f"{count:,.0f}", count, colour) for word, count in typical]
+    rows = [
+        BarRow(Text(printable(word)), f"{count:,.0f}", count, colour) for word, count in typical
+    ]
     yield from bar_lines(rows, width)
 
 

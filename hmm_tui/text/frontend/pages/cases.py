@@ -1,6 +1,5 @@
 """The Evaluate page's cases for a tagger: each word in its context."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 from rich.cells import cell_len
@@ -8,14 +7,9 @@ from rich.text import Text
 
 from hmm_tui.formats.corpora.corpus import Corpus
 from hmm_tui.jobs.evaluation import Trial
-from hmm_tui.series.classes import ClassModel
-from hmm_tui.series.recording import Recording
-from hmm_tui.support.phrasing import counted
 from hmm_tui.text.spelling import tidy
-from hmm_tui.views.colours import chip
-from hmm_tui.views.columns import fitted
 from hmm_tui.views.pages.cases import CaseView
-from hmm_tui.views.pages.host import FramePlace, Host
+from hmm_tui.views.pages.host import Host
 from hmm_tui.views.printable import printable
 
 _CONTEXT_WORDS = 20

@@ -93,5 +93,7 @@ EXAMPLES = (
 )
 SAMPLES = (
     SampleFile("train", "Try a corpus", "corpus.txt", "tagged Vietnamese sentences"),
-    SampleFile("evaluate", "Try a tagger", "corpus-test.txt", "the model vi on corpus-test.txt", "vi"),
+    SampleFile(
+        "evaluate", "Try a tagger", "corpus-test.txt", "the model vi on corpus-test.txt", "vi"
+    ),
 )

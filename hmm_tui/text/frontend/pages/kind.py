@@ -1,4 +1,4 @@
-"""Taggers on the app's pages. What the app's start doesn't need is imported when it is asked for."""
+"""Taggers on the app's pages. What the app's start doesn't need is imported on first use."""
 
 from __future__ import annotations
 
@@ -12,24 +12,22 @@ from hmm_tui.support.errors import InputError
 from hmm_tui.text.frontend.pages.examples import EXAMPLES, SAMPLES
 from hmm_tui.text.frontend.pages.typed_input import TextReader
 from hmm_tui.text.model import TextModel
-from hmm_tui.text.taggers.kinds import KINDS
+from hmm_tui.text.taggers.kinds import DEFAULT_KIND, KINDS
 from hmm_tui.views.pages.kind import KindPages
 
 if TYPE_CHECKING:
-    from rich.console import RenderableType
     from rich.text import Text
 
     from hmm_tui.jobs.assessment import Request
     from hmm_tui.jobs.evaluation import Trial
     from hmm_tui.jobs.kinds import Model
-    from hmm_tui.jobs.plan import Outcome, Plan
+    from hmm_tui.jobs.plan import Plan
     from hmm_tui.jobs.typed_input import Reader
-    from hmm_tui.series.frontend.plan import SeriesPlan
     from hmm_tui.support.progress import Progress
-    from hmm_tui.views.pages.cases import CaseView
-    from hmm_tui.views.pages.model import Dial, ModelView
-    from hmm_tui.views.pages.series import OpenFile
     from hmm_tui.text.frontend.plan import CorpusPlan, UntaggedPlan
+    from hmm_tui.views.pages.cases import CaseView
+    from hmm_tui.views.pages.model import ModelView
+    from hmm_tui.views.pages.series import OpenFile
 
 _LARGEST_FILE_TO_TYPE_IN = 20_000  # bytes
 _AS_CORPUS, _AS_TEXT = "Read the file as a tagged corpus", "Read the file as untagged text"
@@ -82,7 +80,7 @@ class TextPages(KindPages):
     def prepare_folds(self, request: Request, model: Model) -> Request:
         if isinstance(model, TextModel):
             return replace(request, kind=model.kind, tag_column=model.tag_column)
-        return request
+        return replace(request, kind=request.kind or DEFAULT_KIND)
 
     def view_cases(self, trial: Trial, model: TextModel | None) -> CaseView:
         from hmm_tui.text.frontend.pages.cases import WordCases

@@ -1,20 +1,14 @@
 """For the Train page: a corpus or a text as it has been read."""
 
-from hmm_tui.views.columns import flow_pieces
 from collections.abc import Iterator
 
-from rich.cells import cell_len
 from rich.text import Text
 
-from hmm_tui.jobs.plan import Plan
-from hmm_tui.series.frontend.plan import SeriesPlan
-from hmm_tui.support.labels import natural_order
-from hmm_tui.support.limits import MAX_STATES
 from hmm_tui.support.phrasing import counted
 from hmm_tui.text.frontend.plan import CorpusPlan, UntaggedPlan
 from hmm_tui.text.spelling import tidy
 from hmm_tui.views.colours import chip
-from hmm_tui.views.columns import fitted
+from hmm_tui.views.columns import fitted, flow_pieces
 from hmm_tui.views.printable import printable
 
 _SENTENCES, _WORDS, _LABELS = 12, 60, 60
@@ -36,5 +30,3 @@ def _preview_corpus(plan: CorpusPlan, width: int) -> Iterator[Text]:
     for sentence in plan.corpus.sentences[:_SENTENCES]:
         pairs = (Text(printable(f"{tidy(w)}/")) + chip(tag, tags) for w, tag in sentence[:_WORDS])
         yield from (Text(), *flow_pieces(pairs, width))
-
-

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from hmm_tui.analysis.scored_input import ScoredInput
 from hmm_tui.jobs.typed_input import Joins, LabelWording, Reader, Syllables, TextSpan, TypedSentence
@@ -53,7 +54,7 @@ class TextReader(Reader):
         split = self._model.split(block, raw, dict(joins))
         found = self._model.segmentation(block, dict(joins)) if raw else []
         sentences = []
-        for words, segmentation in zip(split, found or [None] * len(split), strict=True):
+        for words, segmentation in zip_longest(split, found):
             syllables = None
             if segmentation:
                 located, scored = segmentation
