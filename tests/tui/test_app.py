@@ -18,7 +18,7 @@ async def test_pages_are_reached_by_key_click_and_palette():
     async with running() as user:
         assert list(user.app.pages) == ["tag"]
         for name, tab in TABS.items():
-            await user.press(f"f{tab.function_key}")
+            await user.press(tab.key.lower())
             assert user.app.page_name == name
             assert user.app.page in user.app.focused.ancestors_with_self
             assert user.screen.split("\n")[-1].startswith(" F1 Help  ^Q Quit")

@@ -37,8 +37,8 @@ class TagPage(Page):
 
     The word at the cursor is explained. Scores has a row for each tag: how likely the tag is to
     emit the word, to follow the tag before, and to lead to the tag after; and its posterior, the
-    probability over all paths. Why sets the best path against its rival, the best path with another tag
-    there. The terms are where the two differ, and their log ratios add up to the margin. If a
+    probability over all paths. Why sets the best path against its rival, the best path with another
+    tag there. The terms are where the two differ, and their log ratios add up to the margin. If a
     tag is wrong, F5 corrects it and retrains the model.
 
     Marks: ? doubtful, less than 80% sure; * unknown to the model, or a missing value; ● pinned

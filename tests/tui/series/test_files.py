@@ -1,3 +1,4 @@
+from hmm_tui.views.pages.host import FramePlace
 import csv
 
 import pytest
@@ -81,7 +82,7 @@ async def test_a_bad_file_is_a_message_and_the_open_one_stays(levels, tank, scra
 @in_event_loop
 async def test_another_page_opens_a_frame_against_a_state(levels, tank):
     async with running(levels) as user:
-        user.app.go_to("series", then=lambda page: page.open_file(tank, 1, 44, "low"))
+        user.app.go_to("series", then=lambda page: page.open_file(tank, FramePlace(1, 44, 44 + 1, "low")))
         await user.settle()
         assert "second · 2 of 2" in user.screen
         assert frame(user) == 45

@@ -28,7 +28,7 @@ def test_every_model_reads_its_first_input(entry):
     ],
 )
 def test_frames_know_their_places_in_the_text(model, text, frames):
-    sentences = session_of(model, text).document.onwards(0)
+    sentences = session_of(model, text).typed.onwards(0)
     assert [text[word.start : word.end] for each in sentences for word in each.words] == frames
 
 
