@@ -1,10 +1,10 @@
-from hmm_tui.views.pages.host import FramePlace
 import csv
 
 import pytest
 
 from hmm_tui.formats import settings
 from hmm_tui.formats.folders import sample_path
+from hmm_tui.views.pages.host import FramePlace
 from tests.tui.driving import in_event_loop, running
 from tests.tui.series.reading import frame, has_row, track
 
@@ -82,7 +82,9 @@ async def test_a_bad_file_is_a_message_and_the_open_one_stays(levels, tank, scra
 @in_event_loop
 async def test_another_page_opens_a_frame_against_a_state(levels, tank):
     async with running(levels) as user:
-        user.app.go_to("series", then=lambda page: page.open_file(tank, FramePlace(1, 44, 44 + 1, "low")))
+        user.app.go_to(
+            "series", then=lambda page: page.open_file(tank, FramePlace(1, 44, 44 + 1, "low"))
+        )
         await user.settle()
         assert "second · 2 of 2" in user.screen
         assert frame(user) == 45
