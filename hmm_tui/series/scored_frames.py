@@ -86,28 +86,28 @@ class ScoredFrames(ScoredInput):
         self.emits_densities = hmm.emission.reads == "numbers"
         self._hmm = hmm
         self._schema = schema
-        self._frames = frames
+        self.frames = frames
 
     def token(self, position: int) -> str:
-        frame = self._frames[position]
+        frame = self.frames[position]
         if self._schema.symbols:
             return GAP_MARK if frame == GAP else self._schema.symbols[int(frame)]
         shown = ",".join(map(figure, frame[:_CHANNELS_IN_A_TOKEN]))
         return f"{shown}…" if len(frame) > _CHANNELS_IN_A_TOKEN else shown
 
     def is_unknown(self, position: int) -> bool:
-        return bool(gaps_in(self._frames[position : position + 1]).any())
+        return bool(gaps_in(self.frames[position : position + 1]).any())
 
     def frame_evidence(self, position: int, state: int) -> FrameEvidence | None:
         """None for a symbol."""
-        return self._hmm.emission.explain_frame(self._frames[: position + 1], state)
+        return self._hmm.emission.explain_frame(self.frames[: position + 1], state)
 
     def emission_evidence(self, position: int, state: int, previous: int | None) -> Evidence:
-        if gaps_in(self._frames[position : position + 1]).all():
+        if gaps_in(self.frames[position : position + 1]).all():
             return Evidence("the frame is a gap, which favours no state")
         name = self.labels[state]
         if evidence := self.frame_evidence(position, state):
-            frame, channels = self._frames[position], self._schema.channel_names
+            frame, channels = self.frames[position], self._schema.channel_names
             summary = _summarise(evidence, frame, channels, name)
             return Evidence(summary, tuple(_channel_facts(evidence, frame, channels)))
         chance = math.exp(self.lattice.emissions_at(position)[state])
