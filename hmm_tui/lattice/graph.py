@@ -121,10 +121,10 @@ class StateGraph:
 
     def _list_edges(self, order: Ints, owners: Ints, neighbours: Ints, silent: Ints) -> EdgeLists:
         return EdgeLists(
-            offsets=offsets_of(np.bincount(owners, minlength=self.states)).astype(np.int32),
-            neighbours=neighbours[order].astype(np.int32),
+            offsets=offsets_of(np.bincount(owners, minlength=self.states)).astype(np.uint32),
+            neighbours=neighbours[order].astype(np.uint32),
             scores=self.scores[order],
-            emitting=np.flatnonzero(~self.is_silent).astype(np.int32),
-            silent=silent.astype(np.int32),
+            emitting=np.flatnonzero(~self.is_silent).astype(np.uint32),
+            silent=silent.astype(np.uint32),
             emission_of=self.emission_of.astype(np.int32),
         )

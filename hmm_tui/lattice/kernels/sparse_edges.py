@@ -2,19 +2,24 @@
 
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from hmm_tui.compute.jit import Kernel, helper, natural
 from hmm_tui.lattice.kernels.logs import LOG_ZERO, log_add
 from hmm_tui.support.arrays import Floats, Ints, RowIndices
+
+Unsigned = NDArray[np.uint32]  # The compiler needn't test these indices for counting from the end.
 
 
 class EdgeLists(NamedTuple):
     """Each state's incoming edges, for going forward; or its outgoing ones, for going backward."""
 
-    offsets: RowIndices  # (states + 1,): where each state's edges begin
-    neighbours: RowIndices  # (edges,): the state at the other end, in rising order for each state
+    offsets: Unsigned  # (states + 1,): where each state's edges begin
+    neighbours: Unsigned  # (edges,): the state at the other end, in rising order for each state
     scores: Floats  # (edges,)
-    emitting: RowIndices  # the states that emit
-    silent: RowIndices  # the others, each after all of its silent neighbours
+    emitting: Unsigned  # the states that emit
+    silent: Unsigned  # the others, each after all of its silent neighbours
     emission_of: RowIndices  # (states,); negative for a silent state
 
 
@@ -28,7 +33,7 @@ class SparsePacked(NamedTuple):
 
 @helper
 def edges_of(edges: EdgeLists, state: int) -> range:
-    return range(natural(edges.offsets[state]), natural(edges.offsets[state + 1]))
+    return range(edges.offsets[state], edges.offsets[state + 1])
 
 
 @helper
@@ -46,7 +51,7 @@ def gather(edges: EdgeLists, state: int, table: Floats, row: int, summed: bool) 
     """The best, or the sum, of (a neighbour's score in a row of the table + the edge's score)."""
     score = LOG_ZERO
     for edge in edges_of(edges, state):
-        neighbour = natural(edges.neighbours[edge])
+        neighbour = edges.neighbours[edge]
         score = combine(score, table[row, neighbour] + edges.scores[edge], summed)
     return score
 

@@ -86,8 +86,8 @@ def forward(
             _widen_emissions(lattice.emissions, emission_row, peak, weights.emissions)
             log_scale = peak + _apply_emissions(incoming, weights.emissions, alpha, row)
             for state in incoming.silent:
-                mantissa, exponent = _sum_edges(incoming, weights.edges, alpha, row, natural(state))
-                _store(alpha, row, natural(state), mantissa, exponent)
+                mantissa, exponent = _sum_edges(incoming, weights.edges, alpha, row, state)
+                _store(alpha, row, state, mantissa, exponent)
 
             log_likelihood += log_scale
             if keeps_all:
@@ -105,7 +105,7 @@ def _sum_edges(
     """Σ alpha[row, i] × a[i, state], as a mantissa and an exponent."""
     exponent = LOG_ZERO
     for edge in edges_of(incoming, state):
-        source = natural(incoming.neighbours[edge])
+        source = incoming.neighbours[edge]
         exponent = max(exponent, alpha.exponents[row, source] + edges.exponents[0, edge])
     mantissa = 0.0
     if exponent > LOG_ZERO:
@@ -119,7 +119,7 @@ def _term(
     incoming: EdgeLists, edges: WideFloats, alpha: WideFloats, row: int, edge: int, exponent: float
 ) -> float:
     """alpha[row, i] × a[i, j] for one edge, in units of BASE^exponent."""
-    source = natural(incoming.neighbours[edge])
+    source = incoming.neighbours[edge]
     below = exponent - (alpha.exponents[row, source] + edges.exponents[0, edge])
     factor = _INVERSE_POWERS[int(min(abs(below), 3.0)) & 3]
     term: float = alpha.mantissas[row, source] * edges.mantissas[0, edge] * factor
@@ -154,7 +154,7 @@ def _apply_emissions(
     if top == 0.0 or top == LOG_ZERO:
         return 0.0
     for state in incoming.emitting:
-        alpha.exponents[row, natural(state)] -= top
+        alpha.exponents[row, state] -= top
     return top * LOG_BASE
 
 
@@ -218,7 +218,7 @@ def smooth(
         for back in range(last - first + 1):
             step = natural(last - back)
             for index in range(incoming.silent.shape[0] - 1, -1, -1):
-                state = natural(incoming.silent[index])
+                state = incoming.silent[index]
                 if gamma[state] > _NEGLIGIBLE:
                     _divide(incoming, edges, alpha, step, state, gamma[state], gamma, edge_counts)
             for state in range(states):
@@ -245,5 +245,5 @@ def _divide(
     ratio = posterior / predicted
     for edge in edges_of(incoming, state):
         xi = ratio * _term(incoming, edges, alpha, row, edge, exponent)
-        gamma[natural(incoming.neighbours[edge])] += xi
+        gamma[incoming.neighbours[edge]] += xi
         edge_counts[edge] += xi

@@ -88,7 +88,7 @@ def _fill_rows(
                 best = gather(incoming, state, delta, before, False)
                 delta[row, state] = best + lattice.emissions[emission_row, column]
         for state in incoming.silent:
-            delta[row, state] = gather(incoming, natural(state), delta, row, False)
+            delta[row, state] = gather(incoming, state, delta, row, False)
 
 
 @helper
@@ -112,7 +112,7 @@ def _best_source(incoming: EdgeLists, delta: Floats, row: int, state: int) -> in
     while True:
         top = LOG_ZERO
         for edge in edges_of(incoming, state):
-            source = natural(incoming.neighbours[edge])
+            source = int(incoming.neighbours[edge])
             score = delta[row, source] + incoming.scores[edge]
             if score >= top:  # The last of a tie, as in the dense lattice.
                 state, top = source, score
@@ -164,7 +164,7 @@ def trace_forward(
         while True:
             top = LOG_ZERO
             for edge in edges_of(outgoing, state):
-                target = natural(outgoing.neighbours[edge])
+                target = int(outgoing.neighbours[edge])
                 column = outgoing.emission_of[target]
                 onward = remaining[step - 1, target]
                 if column >= 0:
