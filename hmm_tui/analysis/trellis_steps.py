@@ -54,7 +54,6 @@ class Way(NamedTuple):
     label: int  # of that state
     factors: tuple[float, ...]
     score: float
-    name: str
 
 
 class Arithmetic(NamedTuple):
@@ -64,11 +63,6 @@ class Arithmetic(NamedTuple):
     ways: list[Way]
     takes_largest: bool
     value: float
-
-    @property
-    def factor_names(self) -> tuple[str, ...]:
-        names = [factor.name.lower().replace("_", " ") for factor in self.factors]
-        return tuple(name.replace("inverse likelihood", "1 / P(input)") for name in names)
 
 
 class TrellisTable:
@@ -92,10 +86,6 @@ class TrellisTable:
             return list(range(len(self.labels)))
         likeliest = np.argsort(-self.decoding.posteriors.sum(axis=0).round(9), kind="stable")
         return list(dict.fromkeys([*self.decoding.labels.tolist(), *likeliest.tolist()]))
-
-    @property
-    def has_pairs(self) -> bool:
-        return self._lattice.states_are_pairs
 
     def back_pointer(self, position: int, label: int) -> int | None:
         """The label before, on the best path to the cell. Only Viterbi's cells have one."""
@@ -186,25 +176,12 @@ class TrellisTable:
         order = np.argsort(-scores, kind="stable")
         if self._lattice.states > len(self.labels) and role not in (Role.FIRST, Role.LAST):
             order = order[scores[order] > -np.inf]
-        return [
-            Way(
-                role,
-                int(states[at]),
-                int(labels[at]),
-                tuple(factors[:, at].tolist()),
-                float(scores[at]),
-                self._name(role, int(states[at])),
-            )
-            for at in order
-        ]
-
-    def _name(self, role: Role, state: int) -> str:
-        if role in (Role.FIRST, Role.LAST):
-            return "first" if role is Role.FIRST else "nothing follows"
-        name, before = (
-            self.labels[self._lattice.label_of[state]],
-            self._lattice.previous_label(state),
+        rows = zip(
+            states.tolist(),
+            labels.tolist(),
+            map(tuple, factors.T.tolist()),
+            scores.tolist(),
+            strict=True,
         )
-        if self.has_pairs:
-            name = f"{'start' if before is None else self.labels[before]} {name}"
-        return f"{role.name.lower().replace('_', ' ')} {name}"
+        ways = [Way(role, *row) for row in rows]
+        return [ways[index] for index in order]

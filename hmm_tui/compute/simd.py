@@ -1,12 +1,12 @@
-"""Arithmetic on several labels at once, for kernels.
+"""Arithmetic on several numbers at once, for kernels.
 
-A *lanes* value is a run of numbers from one row of an array. Compiled, it is a machine vector of
-`WIDTH` numbers (see `lanes_compiled`); interpreted, it is a numpy slice of the whole run. Either
-way `+`, `-` and `*` work lane by lane. With as few states as most models have, this is several
-times faster than what the compiler makes of a plain loop.
+A vector is a run of numbers from one row of an array. Compiled, it is a machine vector of `WIDTH`
+numbers (see `simd_compiled`); interpreted, it is a numpy slice of the whole run. Either way `+`,
+`-` and `*` work number by number. With as few states as most models have, this is faster than what
+the compiler makes of a plain loop, whose vector code only starts at longer rows.
 
 Compiled, `load` and `store` always touch `WIDTH` numbers, whatever `count` is. So their arrays come
-from `with_slack`, rows are stored in rising order, and lanes past `count` hold anything.
+from `with_slack`, rows are stored in rising order, and the numbers past `count` are arbitrary.
 """
 
 from collections.abc import Iterable
@@ -34,7 +34,7 @@ def padded(rows: int, columns: int) -> Floats:
 
 
 def chunks(count: int) -> Iterable[int]:
-    """The first column of each lanes value in a run of `count` numbers."""
+    """The first column of each vector in a run of `count` numbers."""
     return (0,)
 
 
@@ -47,8 +47,8 @@ def load_within(array: Any, row: int, column: int, count: int) -> Vector:
     return load(array, row, column, count)
 
 
-def store(array: Any, row: int, column: int, count: int, lanes: Vector) -> None:
-    array.obj[row, column : column + count] = lanes
+def store(array: Any, row: int, column: int, count: int, vector: Vector) -> None:
+    array.obj[row, column : column + count] = vector
 
 
 def prefetch(array: Any, row: int, column: int, count: int) -> None:
@@ -56,31 +56,31 @@ def prefetch(array: Any, row: int, column: int, count: int) -> None:
 
 
 def spread(number: float) -> Vector:
-    """The same number in every lane."""
+    """A vector of one number, repeated."""
     return number
 
 
-def first_lanes(lanes: Vector, count: int, filler: float) -> Vector:
-    """With `filler` in the lanes past `count`, so that they don't disturb a sum or a maximum."""
-    return lanes
+def first_lanes(vector: Vector, count: int, filler: float) -> Vector:
+    """With `filler` past `count`, so that those numbers don't disturb a sum or a maximum."""
+    return vector
 
 
 def larger(first: Vector, second: Vector) -> Vector:
     return np.maximum(first, second)
 
 
-def exp(lanes: Vector) -> Vector:
+def exp(vector: Vector) -> Vector:
     """For numbers up to 0. Compiled, a result below 1e-307 is 0."""
-    return np.exp(lanes)
+    return np.exp(vector)
 
 
-def total(lanes: Vector) -> float:
-    return float(lanes.sum())
+def total(vector: Vector) -> float:
+    return float(vector.sum())
 
 
-def largest(lanes: Vector) -> float:
-    return float(lanes.max())
+def largest(vector: Vector) -> float:
+    return float(vector.max())
 
 
-def any_below(lanes: Vector, count: int, bound: float) -> bool:
-    return bool(np.less(lanes, bound).any())
+def any_below(vector: Vector, count: int, bound: float) -> bool:
+    return bool(np.less(vector, bound).any())

@@ -20,11 +20,11 @@ _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
 # An operation with no flags is given the kernel's, whose reordering would undo _exp's rounding.
 _FLAGS = ["contract"]
 
-_LanesType = type("LanesType", (types.Type,), {})
-_LANES = _LanesType("lanes")
+_NumbaVector = type("NumbaVector", (types.Type,), {})
+_NUMBA_VECTOR = _NumbaVector("vector")
 _PLACE = (types.Array, types.Integer, types.Integer, types.Integer)
 
-register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+register_model(_NumbaVector)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
 
 
 def _compiled_as(function: Any, result: Any, *parameters: Any) -> Callable[[Emit], Emit]:
@@ -71,7 +71,7 @@ def _chunks(count: Any) -> Any:
 overload(simd.chunks, inline="always")(_chunks)
 
 
-@_compiled_as(simd.spread, _LANES, types.Float)
+@_compiled_as(simd.spread, _NUMBA_VECTOR, types.Float)
 def _spread(builder: Any, number: Any) -> Any:
     empty = ir.Constant(ir.VectorType(number.type, WIDTH), None)
     single = builder.insert_element(empty, number, _INDEX(0))
@@ -88,18 +88,18 @@ def _call(builder: Any, name: str, *arguments: Any, result: Any = _VECTOR) -> An
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
 
 
-@_compiled_as(simd.load, _LANES, *_PLACE)
+@_compiled_as(simd.load, _NUMBA_VECTOR, *_PLACE)
 def _load(builder: Any, address: Any, count: Any) -> Any:
     return builder.load(address, align=8)
 
 
-@_compiled_as(simd.load_within, _LANES, *_PLACE)
+@_compiled_as(simd.load_within, _NUMBA_VECTOR, *_PLACE)
 def _load_within(builder: Any, address: Any, count: Any) -> Any:
     mask, zeros = _is_among_first(builder, count), ir.Constant(_VECTOR, None)
     return _call(builder, f"llvm.masked.load.v{WIDTH}f64.p0", address, _INDEX(8), mask, zeros)
 
 
-@_compiled_as(simd.store, types.none, *_PLACE, _LanesType)
+@_compiled_as(simd.store, types.none, *_PLACE, _NumbaVector)
 def _store(builder: Any, address: Any, count: Any, vector: Any) -> None:
     builder.store(vector, address, align=8)
 
@@ -111,32 +111,32 @@ def _prefetch(builder: Any, address: Any, count: Any) -> None:
     _call(builder, "llvm.prefetch.p0", *arguments, result=ir.VoidType())
 
 
-@_compiled_as(simd.first_lanes, _LANES, _LanesType, types.Integer, types.Float)
+@_compiled_as(simd.first_lanes, _NUMBA_VECTOR, _NumbaVector, types.Integer, types.Float)
 def _first_lanes(builder: Any, vector: Any, count: Any, filler: Any) -> Any:
     return builder.select(_is_among_first(builder, count), vector, _spread(builder, filler))
 
 
-@_compiled_as(operator.add, _LANES, _LanesType, _LanesType)
+@_compiled_as(operator.add, _NUMBA_VECTOR, _NumbaVector, _NumbaVector)
 def _add(builder: Any, first: Any, second: Any) -> Any:
     return builder.fadd(first, second, flags=_FLAGS)
 
 
-@_compiled_as(operator.sub, _LANES, _LanesType, _LanesType)
+@_compiled_as(operator.sub, _NUMBA_VECTOR, _NumbaVector, _NumbaVector)
 def _subtract(builder: Any, first: Any, second: Any) -> Any:
     return builder.fsub(first, second, flags=_FLAGS)
 
 
-@_compiled_as(operator.mul, _LANES, _LanesType, _LanesType)
+@_compiled_as(operator.mul, _NUMBA_VECTOR, _NumbaVector, _NumbaVector)
 def _multiply(builder: Any, first: Any, second: Any) -> Any:
     return builder.fmul(first, second, flags=_FLAGS)
 
 
-@_compiled_as(simd.larger, _LANES, _LanesType, _LanesType)
+@_compiled_as(simd.larger, _NUMBA_VECTOR, _NumbaVector, _NumbaVector)
 def _larger(builder: Any, first: Any, second: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", first, second), first, second)
 
 
-def _folded(builder: Any, vector: Any, combine: Emit) -> Any:
+def _reduce(builder: Any, vector: Any, combine: Emit) -> Any:
     while (half := vector.type.count // 2) > 0:
         picks = (range(half), range(half, 2 * half))
         masks = (ir.Constant(ir.VectorType(_INDEX, half), list(pick)) for pick in picks)
@@ -144,24 +144,24 @@ def _folded(builder: Any, vector: Any, combine: Emit) -> Any:
     return builder.extract_element(vector, _INDEX(0))
 
 
-@_compiled_as(simd.total, types.float64, _LanesType)
+@_compiled_as(simd.total, types.float64, _NumbaVector)
 def _total(builder: Any, vector: Any) -> Any:
-    return _folded(builder, vector, _add)
+    return _reduce(builder, vector, _add)
 
 
-@_compiled_as(simd.largest, types.float64, _LanesType)
+@_compiled_as(simd.largest, types.float64, _NumbaVector)
 def _largest(builder: Any, vector: Any) -> Any:
-    return _folded(builder, vector, _larger)
+    return _reduce(builder, vector, _larger)
 
 
-@_compiled_as(simd.any_below, types.boolean, _LanesType, types.Integer, types.Float)
+@_compiled_as(simd.any_below, types.boolean, _NumbaVector, types.Integer, types.Float)
 def _any_below(builder: Any, vector: Any, count: Any, bound: Any) -> Any:
     below = builder.fcmp_ordered("<", vector, _spread(builder, bound))
     bits = builder.bitcast(builder.and_(below, _is_among_first(builder, count)), ir.IntType(WIDTH))
     return builder.icmp_unsigned("!=", bits, bits.type(0))
 
 
-@_compiled_as(simd.exp, _LANES, _LanesType)
+@_compiled_as(simd.exp, _NUMBA_VECTOR, _NumbaVector)
 def _exp(builder: Any, power: Any) -> Any:
     """e^x = 2^k × e^r with |r| ≤ ln 2 / 2, where 14 terms of the series reach full precision."""
 

@@ -7,22 +7,21 @@ from numpy.typing import ArrayLike
 
 from hmm_tui.hmm.emissions.base import Scores
 from hmm_tui.hmm.model import HMM
-from hmm_tui.hmm.sequences import Sequences, require_whole
+from hmm_tui.hmm.sequences import Frames, Sequences, require_whole
 from hmm_tui.lattice import inference
-from hmm_tui.lattice.trellis import Trellis
 from hmm_tui.support.arrays import Floats, Ints, log_of
 from hmm_tui.support.errors import ImpossibleInputError
 from hmm_tui.support.limits import MAX_LAG
 
-_BLOCK = 1024  # Logs are summed over no more frames than this, so they keep their precision.
-_WINDOW_CELLS = 2**18
+_BLOCK_CELLS = 2**18  # frames × states, in one call of a kernel
 
 
 class LiveDecoder:
     """Answers each frame once `lag` more have arrived, with P(its state | all the frames so far).
 
     With no lag that is filtering; with one it is fixed-lag smoothing. An answer never changes, nor
-    depends on how the frames were grouped as they came.
+    depends on how the frames were grouped as they came. The stream is taken to go on, so a
+    model's `end` plays no part.
     """
 
     def __init__(self, hmm: HMM, lag: int = 0) -> None:
@@ -30,11 +29,11 @@ class LiveDecoder:
         self.lag = lag
         self.log_likelihood = 0.0  # of the frames so far
         self._chain, self._emission = hmm.chain, hmm.emission
-        self._log_transitions = log_of(hmm.transitions)
+        self._history: Frames | None = None  # the last frames, for an autoregressive emission
         self._arrived = 0
         # In logs, since a state too unlikely for a float may yet be the only one that fits.
-        self._expected = log_of(hmm.start)
-        # For the frames not yet answered: the filtered logs, and the emission scores.
+        self._predicted = log_of(hmm.start)
+        # For the frames not yet answered: log P(state | the frames up to it), and the emission scores.
         self._filtered = self._scores = np.empty((0, hmm.states))
 
     @property
@@ -49,10 +48,10 @@ class LiveDecoder:
         checked = self._emission.checked(frames)
         before = dict(vars(self))
         answers = [np.empty((0, self._chain.states))]
+        block = max(1, _BLOCK_CELLS // self._chain.states)
         try:
-            for first in range(0, len(checked), _BLOCK):
-                block = Sequences.single(checked[first : first + _BLOCK])
-                self._filter(self._emission.scores(block).by_step())
+            for first in range(0, len(checked), block):
+                self._filter(self._score(checked[first : first + block]))
                 answers.append(self._answer(max(len(self._filtered) - self.lag, 0)))
         except ImpossibleInputError as error:
             position = self._arrived + error.position
@@ -67,21 +66,31 @@ class LiveDecoder:
         self._filtered = self._scores = self._scores[:0]
         return answers
 
+    def _score(self, frames: Frames) -> Floats:
+        """(frames, states)"""
+        known = frames if self._history is None else np.concatenate([self._history, frames])
+        if self._emission.lags:
+            self._history = known[-self._emission.lags :].copy()
+        return self._emission.scores(Sequences.single(known)).by_step()[-len(frames) :]
+
     def _filter(self, scores: Floats) -> None:
-        lattice = self._chain.lattice(Scores(scores), np.array([0, len(scores)]))
-        logs = Trellis(replace(lattice, start=self._expected)).forward
-        totals = _log_sum(logs.T)
-        logs -= totals[:, None]
-        self._expected = _log_sum(logs[-1][:, None] + self._log_transitions)
-        self._filtered = np.concatenate([self._filtered, logs])
+        # At one more step that favours no state, alpha is the prediction for the next frame.
+        extended = np.vstack([scores, np.zeros(self._chain.states)])
+        lattice = self._chain.lattice(Scores(extended), np.array([0, len(extended)]))
+        alpha, log_scales = inference.scaled_forward(replace(lattice, start=self._predicted))
+        totals = _log_sum_rows(alpha[:-1])
+        if totals[-1] == -np.inf:
+            raise ImpossibleInputError(int(totals.argmin()))
+        self._predicted = alpha[-1] + (log_scales[-1] - totals[-1])
+        self._filtered = np.concatenate([self._filtered, alpha[:-1] - totals[:, None]])
         self._scores = np.concatenate([self._scores, scores])
         self._arrived += len(scores)
-        self.log_likelihood += float(totals[-1])
+        self.log_likelihood += float(log_scales[:-1].sum() + totals[-1])
 
     def _answer(self, count: int) -> Floats:
         length = self.lag + 1
         answers = np.exp(self._filtered[:count])
-        group = max(1, _WINDOW_CELLS // (length * self._chain.states))
+        group = max(1, _BLOCK_CELLS // (length * self._chain.states))
         for first in range(0, count if self.lag else 0, group):
             firsts = np.arange(first, min(first + group, count))
             answers[firsts] = self._windows(firsts, length)[::length]
@@ -91,17 +100,17 @@ class LiveDecoder:
     def _windows(self, firsts: Ints, length: int) -> Floats:
         """The posteriors within windows of the waiting frames, each a sequence of one lattice.
 
-        A window's first row is that frame's filtered logs, which stand for all that came before.
+        A window's first row is that frame's filtered distribution, which stands for all that came before.
         """
         rows = firsts[:, None] + np.arange(length) + len(self._filtered)
         rows[:, 0] = firsts
         scores = Scores(np.concatenate([self._filtered, self._scores]), rows.ravel())
         lattice = self._chain.lattice(scores, np.arange(len(firsts) + 1) * length)
-        return inference.posteriors(replace(lattice, start=np.zeros(lattice.states))).states
+        lattice = replace(lattice, start=np.zeros(lattice.states), end=None)
+        return inference.posteriors(lattice).states
 
 
-def _log_sum(logs: Floats) -> Floats:
-    """Down each column."""
-    peaks = np.maximum(logs.max(axis=0), -1e300)
-    totals: Floats = log_of(np.exp(logs - peaks).sum(axis=0)) + peaks
+def _log_sum_rows(logs: Floats) -> Floats:
+    peaks = np.maximum(logs.max(axis=1), -1e300)
+    totals: Floats = log_of(np.exp(logs - peaks[:, None]).sum(axis=1)) + peaks
     return totals

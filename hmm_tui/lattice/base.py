@@ -67,6 +67,17 @@ class BaseLattice(ABC):
         return len(self.offsets) - 1
 
     @property
+    def first_steps(self) -> Ints:
+        """Of the sequences that aren't empty."""
+        steps: Ints = self.offsets[:-1][self.offsets[1:] > self.offsets[:-1]]
+        return steps
+
+    @property
+    def last_steps(self) -> Ints:
+        steps: Ints = self.offsets[1:][self.offsets[1:] > self.offsets[:-1]] - 1
+        return steps
+
+    @property
     @abstractmethod
     def labels(self) -> int:
         """How many there are. A label is what the user sees, and several states may share one."""

@@ -5,9 +5,10 @@ import numpy as np
 from hmm_tui.compute.simd import WIDTH, padded, with_slack
 from hmm_tui.lattice.dense import Lattice
 from hmm_tui.lattice.kernels import viterbi
-from hmm_tui.lattice.kernels.forward import Tables, Weights, forward, weigh_emissions
+from hmm_tui.lattice.kernels.forward import ForwardTables, forward
 from hmm_tui.lattice.kernels.packed import pack, pack_for_speed, weights_of, work_of
-from hmm_tui.lattice.kernels.smoothing import Scratch, smooth
+from hmm_tui.lattice.kernels.smoothing import NextStep, smooth
+from hmm_tui.lattice.kernels.weights import Weights, weigh_emissions
 from hmm_tui.lattice.recursions import (
     Counts,
     Paths,
@@ -16,6 +17,7 @@ from hmm_tui.lattice.recursions import (
     borrow_table,
     longest_sequence,
     new_table,
+    sum_rows,
 )
 from hmm_tui.support.arrays import Floats, Ints
 
@@ -42,8 +44,8 @@ class DenseRecursions(Recursions):
         flat = weights.emissions.reshape(1, -1)
         weigh_emissions.sized(40 * rows)(lattice.emissions, weights.emissions, flat, weights.peaks)
         predicted = new_table(lattice.steps, states) if keep else padded(2, states + WIDTH)
-        log_scales = np.zeros(lattice.steps if keep else 0)
-        tables = Tables(predicted, log_scales, with_slack(1, states), np.empty(states))
+        log_scales = np.empty(lattice.steps if keep else 0)
+        tables = ForwardTables(predicted, log_scales, with_slack(1, states), np.empty(states))
         scores = np.empty(lattice.sequences)
         forward.sized(self._work)(self._packed, weights, tables, scores)
         self._weights, self._tables = weights, tables
@@ -56,16 +58,17 @@ class DenseRecursions(Recursions):
         lattice = self._lattice
         edges = padded(lattice.states, lattice.labels)
         posteriors = self._smooth(edges)
-        bounds = np.unique(lattice.offsets)
-        start, end = posteriors[bounds[:-1]].sum(axis=0), posteriors[bounds[1:] - 1].sum(axis=0)
+        start, end = (
+            sum_rows(posteriors, lattice.first_steps),
+            sum_rows(posteriors, lattice.last_steps),
+        )
         return posteriors, Counts(start, edges[:, : lattice.labels].copy(), end)
 
     def forward_table(self) -> ScaledForward:
         lattice = self._lattice
         self.forward(keep=True)
-        table, rescalings, *_ = self._tables
+        table, log_scales, *_ = self._tables
         rows = slice(None) if lattice.emission_row is None else lattice.emission_row
-        log_scales = self._weights.peaks[rows] + rescalings
         np.log(table, out=table, where=table > 0)
         emissions = lattice.emissions[rows] - log_scales[:, None]
         table += np.tile(emissions, lattice.states // lattice.labels)
@@ -90,6 +93,6 @@ class DenseRecursions(Recursions):
 
     def _smooth(self, counts: Floats) -> Floats:
         states, labels = self._lattice.states, self._lattice.labels
-        scratch = Scratch(np.empty(states), padded(states // labels, labels))
-        smooth.sized(self._work)(self._packed, self._weights, self._tables, scratch, counts)
-        return self._tables.arriving
+        later = NextStep(np.empty(states), padded(states // labels, labels))
+        smooth.sized(self._work)(self._packed, self._weights, self._tables, later, counts)
+        return self._tables.predicted

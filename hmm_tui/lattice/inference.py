@@ -13,7 +13,7 @@ from hmm_tui.lattice.dense_recursions import DenseRecursions
 from hmm_tui.lattice.outliers import centre_outliers
 from hmm_tui.lattice.recursions import Counts as Counts
 from hmm_tui.lattice.recursions import Paths as Paths
-from hmm_tui.lattice.recursions import Recursions, new_table
+from hmm_tui.lattice.recursions import Recursions, ScaledForward, new_table
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.errors import ImpossibleInputError
 
@@ -74,9 +74,14 @@ def confidence(lattice: BaseLattice, labels: Ints) -> Floats:
 def score_paths(lattice: BaseLattice, states: Ints) -> Floats:
     """(sequences,): the log probability of these (steps,) states; -inf where they are no path."""
     transitions, emissions = lattice.score_steps(states, np.arange(lattice.steps))
-    lasts = np.unique(lattice.offsets)[1:] - 1
+    lasts = lattice.last_steps
     transitions[lasts] += lattice.end_scores()[states[lasts]]
     return _sum_by_sequence(lattice, transitions + emissions)
+
+
+def scaled_forward(lattice: BaseLattice) -> ScaledForward:
+    """For one sequence. From a step that no path gets through, the table holds -inf."""
+    return recursions_for(lattice).forward_table()
 
 
 def recursions_for(lattice: BaseLattice) -> Recursions:
@@ -99,7 +104,7 @@ def possible_paths(lattice: BaseLattice, delta: Floats | None = None) -> Paths:
 
 def _sum_by_sequence(lattice: BaseLattice, by_step: Floats) -> Floats:
     sums, is_filled = np.zeros(lattice.sequences), np.diff(lattice.offsets) > 0
-    sums[is_filled] = np.add.reduceat(by_step, lattice.offsets[:-1][is_filled])
+    sums[is_filled] = np.add.reduceat(by_step, lattice.first_steps)
     return sums
 
 

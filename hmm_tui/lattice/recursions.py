@@ -4,6 +4,8 @@ import threading
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
+import numpy as np
+
 from hmm_tui.compute.simd import with_slack
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.limits import require_memory
@@ -91,3 +93,9 @@ def borrow_table(steps: int, states: int) -> Floats:
 
 def longest_sequence(offsets: Ints) -> int:
     return int(offsets[-1] if len(offsets) < 3 else (offsets[1:] - offsets[:-1]).max())
+
+
+def sum_rows(table: Floats, rows: Ints) -> Floats:
+    """For narrow tables, this is several times as fast as `table[rows].sum(axis=0)`."""
+    sums: Floats = np.einsum("ij->j", table.take(rows, axis=0))
+    return sums

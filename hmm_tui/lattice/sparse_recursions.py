@@ -17,6 +17,7 @@ from hmm_tui.lattice.recursions import (
     borrow_table,
     longest_sequence,
     new_table,
+    sum_rows,
 )
 from hmm_tui.lattice.sparse import SparseLattice
 from hmm_tui.support.arrays import Floats, Ints, log_of
@@ -71,7 +72,7 @@ class SparseRecursions(Recursions):
         graph = self._graph
         incoming, end = np.zeros(len(graph.scores)), np.zeros(graph.states)
         posteriors = self._smooth(incoming, end)
-        firsts = posteriors[np.unique(self._lattice.offsets)[:-1]].sum(axis=0)
+        firsts = sum_rows(posteriors, self._lattice.first_steps)
         start, edges = self._count_start(np.where(graph.is_silent, 0.0, firsts))
         edges[graph.incoming_order] += incoming
         return posteriors, Counts(start, edges, end)

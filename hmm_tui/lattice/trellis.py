@@ -47,7 +47,7 @@ class Trellis:
     @cached_property
     def forward(self) -> Floats:
         """alpha: log P(the input up to and including the step, the state)."""
-        table, log_scales = inference.recursions_for(self.lattice).forward_table()
+        table, log_scales = inference.scaled_forward(self.lattice)
         table += log_scales.cumsum()[:, None]
         return table
 

@@ -4,12 +4,14 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+import numpy as np
 from rich.cells import cell_len
 from rich.text import Text
 
 from hmm_tui.analysis.decoding import Decoding
-from hmm_tui.analysis.trellis_steps import Arithmetic, Values
+from hmm_tui.analysis.trellis_steps import Arithmetic, Factor, Role, TrellisTable, Values, Way
 from hmm_tui.analysis.walk import Walk
+from hmm_tui.lattice.base import SILENT
 from hmm_tui.lattice.k_best import ScoredPath
 from hmm_tui.support.phrasing import percent, probability
 from hmm_tui.views.colours import chip
@@ -23,6 +25,27 @@ MEANING = {
     Values.BACKWARD: "the sum of all ways to finish from here",
     Values.POSTERIOR: "the share of all whole paths that pass here",
 }
+_FACTOR_TITLES = {
+    Factor.START: "start",
+    Factor.TRANSITION: "transition",
+    Factor.EMISSION: "emission",
+    Factor.END: "end",
+    Factor.LAST_CELL: "last cell",
+    Factor.NEXT_CELL: "next cell",
+    Factor.FORWARD: "forward",
+    Factor.BACKWARD: "backward",
+    Factor.INVERSE_LIKELIHOOD: "1 / P(input)",
+}
+_WAY_TITLES = {
+    Role.FIRST: "first",
+    Role.LAST: "nothing follows",
+    Role.FROM: "from {state}",
+    Role.TO: "to {state}",
+    Role.THROUGH: "through {state}",
+    Role.END_IN: "end in {state}",
+}
+_PAIRS_NOTE = "This model's states are pairs of tags. A cell shows one pair that ends in its tag."
+_SHARED_LABELS_NOTE = "Several states have the same label here. A cell shows one of them."
 
 
 def figure(log_value: float, *, in_logs: bool) -> str:
@@ -35,40 +58,70 @@ def step_title(walk: Walk) -> str:
     table = walk.table
     if walk.phase == "ending":
         return "The best ending" if table.values is Values.VITERBI else "The likelihood"
-    reading = table.decoding.scored
-    place = f"{reading.token_noun} {walk.position + 1}, {reading.token(walk.position)}"
-    return f"{'Tracing back: ' * (walk.phase == 'tracing')}{table.labels[walk.label]} at {place}"
+    scored = table.decoding.scored
+    title = "{label} at {place}, {token}"
+    if walk.phase == "tracing":
+        title = "Tracing back: {label} at {place}, {token}"
+    return title.format(
+        label=table.labels[walk.label],
+        place=scored.terminology.place.format(number=walk.position + 1),
+        token=scored.token(walk.position),
+    )
 
 
 def step_lines(walk: Walk, width: int, *, in_logs: bool) -> Iterator[Text]:
-    table = walk.table
+    table, lattice = walk.table, walk.table.decoding.trellis.lattice
     sums = table.ending() if walk.phase == "ending" else table.arithmetic(walk.position, walk.label)
     yield from hanging("", printable(_caption(walk, sums, in_logs)), width)
-    yield from arithmetic_lines(sums, width, in_logs=in_logs)
-    if table.has_pairs and table.values is not Values.POSTERIOR:
-        note = "This model's states are pairs of tags. A cell shows one pair that ends in its tag."
+    yield from _arithmetic_lines(table, sums, width, in_logs)
+    shares_labels = np.count_nonzero(lattice.label_of != SILENT) > lattice.labels
+    if shares_labels and table.values is not Values.POSTERIOR:
+        note = _PAIRS_NOTE if lattice.states_are_pairs else _SHARED_LABELS_NOTE
         yield from hanging("", note, width, "dim")
 
 
-def arithmetic_lines(sums: Arithmetic, width: int, *, in_logs: bool) -> Iterator[Text]:
+def _arithmetic_lines(
+    table: TrellisTable, sums: Arithmetic, width: int, in_logs: bool
+) -> Iterator[Text]:
     sign = " + " if in_logs else " × "
     rows = [
         [figure(score, in_logs=in_logs) for score in (*way.factors, way.score)] for way in sums.ways
     ]
-    titles = [*sums.factor_names, "sum" if in_logs else "product"]
+    titles = [_factor_title(table, factor) for factor in sums.factors]
+    titles.append("sum" if in_logs else "product")
     widths = [max(map(len, column)) for column in zip(titles, *rows, strict=True)]
-    longest = max((cell_len(way.name) for way in sums.ways), default=0)
-    names = max(min(longest, width - sum(widths) - 3 * len(widths) - 6), 8)
+    names = [_way_title(table, way) for way in sums.ways]
+    longest = max(map(cell_len, names), default=0)
+    name_width = max(min(longest, width - sum(widths) - 3 * len(widths) - 6), 8)
 
     def line(cells: Sequence[str]) -> str:
         *factors, result = (cell.rjust(size) for cell, size in zip(cells, widths, strict=True))
         return f"  {sign.join(factors)} = {result}"
 
-    yield Text(" " * names + line(titles), "dim")
-    for index, (way, row) in enumerate(zip(sums.ways, rows, strict=True)):
-        wins = sums.takes_largest and index == 0 and len(rows) > 1 and way.score > -math.inf
-        name = fitted(Text(printable(way.name)), names)
-        yield Text.assemble(name, line(row), " ◀ wins" * wins, style="bold" if wins else "")
+    yield Text(" " * name_width + line(titles), "dim")
+    has_winner = sums.takes_largest and len(rows) > 1 and sums.ways[0].score > -math.inf
+    for index, (name, row) in enumerate(zip(names, rows, strict=True)):
+        parts = fitted(Text(printable(name)), name_width), line(row)
+        if has_winner and index == 0:
+            yield Text.assemble(*parts, " ◀ wins", style="bold")
+        else:
+            yield Text.assemble(*parts)
+
+
+def _factor_title(table: TrellisTable, factor: Factor) -> str:
+    if factor is Factor.EMISSION and table.decoding.scored.emits_densities:
+        return "density"
+    return _FACTOR_TITLES[factor]
+
+
+def _way_title(table: TrellisTable, way: Way) -> str:
+    lattice, state = table.decoding.trellis.lattice, table.labels[way.label]
+    if lattice.states_are_pairs:
+        before = lattice.previous_label(way.state)
+        state = f"{'start' if before is None else table.labels[before]} {state}"
+    elif len(siblings := np.flatnonzero(lattice.label_of == way.label)) > 1:
+        state = f"{state} {siblings.searchsorted(way.state) + 1}"
+    return _WAY_TITLES[way.role].format(state=state)
 
 
 def _caption(walk: Walk, sums: Arithmetic, in_logs: bool) -> str:
@@ -87,7 +140,8 @@ def _caption(walk: Walk, sums: Arithmetic, in_logs: bool) -> str:
         )
     if table.values is Values.POSTERIOR and not in_logs:
         value = f"{math.exp(sums.value):.4f}" if sums.value > math.log(1e-3) else value
-    return f"{value} is {'the log of ' * in_logs}{MEANING[table.values]}."
+    caption = "{value} is the log of {meaning}." if in_logs else "{value} is {meaning}."
+    return caption.format(value=value, meaning=MEANING[table.values])
 
 
 def path_row(decoding: Decoding, path: ScoredPath, rank: int, width: int) -> Text:
@@ -95,7 +149,8 @@ def path_row(decoding: Decoding, path: ScoredPath, rank: int, width: int) -> Tex
     labels = decoding.scored.labels
     share = percent(min(math.exp(path.log_probability - decoding.trellis.log_likelihood), 1))
     row = Text(f"{rank:>3} {path.log_probability:>11.6f} {share:>6}  ")
-    way, best = (path.states % len(labels))[:width].tolist(), decoding.labels[:width].tolist()
+    way = decoding.scored.lattice.label_of[path.states[:width]].tolist()
+    best = decoding.labels[:width].tolist()
     if sum(cell_len(labels[label]) + 1 for label in best) + _SPARE > width - row.cell_len:
         return row.append_text(
             Text(", ").join(_departures(decoding, path)) or Text("the best path")
@@ -110,14 +165,14 @@ def path_row(decoding: Decoding, path: ScoredPath, rank: int, width: int) -> Tex
 
 
 def _departures(decoding: Decoding, path: ScoredPath) -> Iterator[Text]:
-    reading = decoding.scored
-    way = path.states % len(reading.labels)
+    scored = decoding.scored
+    way = scored.lattice.label_of[path.states]
     differing = (way != decoding.labels).nonzero()[0].tolist()
     for _, stretch in groupby(enumerate(differing), lambda at: (at[1] - at[0], way[at[1]])):
         positions = [position for _, position in stretch]
         label = int(way[positions[0]])
-        if reading.token_noun == "frame":
+        if not scored.is_text:
             place = "–".join(dict.fromkeys(str(positions[end] + 1) for end in (0, -1)))
         else:
-            place = printable(" ".join(map(reading.token, positions)))
-        yield Text.assemble(place, " ", chip(reading.labels[label], reading.labels))
+            place = printable(" ".join(map(scored.token, positions)))
+        yield Text.assemble(place, " ", chip(scored.labels[label], scored.labels))

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from hypothesis import assume, given
 
 from hmm_tui.analysis.decoding import Decoding
 from hmm_tui.analysis.trellis_steps import TrellisTable, Values
@@ -8,6 +9,9 @@ from hmm_tui.formats.corpora.reader import read_corpus
 from hmm_tui.formats.folders import sample_path
 from hmm_tui.formats.text_source import TextSource
 from hmm_tui.text.taggers import kinds
+from hmm_tui.views.trellis import step_lines
+from tests.analysis.test_explanation import BareReading
+from tests.lattice.lattices import every_path, lattices
 
 
 @pytest.fixture(scope="module", params=kinds.KINDS)
@@ -49,3 +53,19 @@ def test_a_walk_fills_each_cell_once_and_after_those_that_it_needs(decoding, val
     if values is Values.VITERBI:
         traced = visits["ending"] + visits["tracing"]
         assert traced[::-1] == list(enumerate(decoding.labels))
+
+
+@given(lattices())
+def test_the_arithmetic_checks_out_on_any_lattice(lattice):
+    assume(every_path(lattice))
+    decoding = Decoding(BareReading(lattice))
+    for values in Values:
+        table = TrellisTable(decoding, values)
+        for (position, label), value in np.ndenumerate(table.cells):
+            found = total(table.arithmetic(position, label))
+            if values is Values.POSTERIOR:
+                found, value = np.exp([found, value])
+            assert found == pytest.approx(value, abs=1e-9)
+        if values in (Values.VITERBI, Values.FORWARD):
+            assert total(table.ending()) == pytest.approx(table.ending().value)
+        assert list(step_lines(Walk(table, 0, 0), 80, in_logs=True))

@@ -7,7 +7,7 @@ from scipy.special import logsumexp
 from hmm_tui.compute.simd import with_slack
 from hmm_tui.lattice import inference
 from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
-from hmm_tui.lattice.kernels.forward import weigh_emissions
+from hmm_tui.lattice.kernels.weights import weigh_emissions
 from hmm_tui.lattice.trellis import Trellis
 
 pytestmark = pytest.mark.usefixtures("either_way")

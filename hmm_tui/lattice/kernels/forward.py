@@ -1,29 +1,24 @@
-"""Sums over paths, in plain products for speed, yet exact where products would underflow.
+"""The forward pass of a dense lattice.
 
-The forward pass keeps, for each step and state, the *arriving* mass: that of all paths into the
-state, before its emission. Masses share a scale, which is reset only when they drift far from 1.
-A tiny mass is computed again in logs, and one too small for a float is stored as its log. The sign
-tells the two apart: a mass is positive, and such a log is negative.
+    predicted[0, j] = start[j]
+    alpha[t, j] = predicted[t, j] × b[j](observation t)
+    predicted[t + 1, j] = Σ alpha[t, i] × a[i, j]
+    likelihood = Σ alpha[last, j] × end[j]
+
+As in Rabiner's tutorial, each step's alphas are divided by a scale, and the logs of the scales add
+up to the log-likelihood. Here the scale is usually the step's largest emission, which is known in
+advance; only when the alphas have drifted far from 1 are they rescaled by their own size.
+
+Scaling alone would round a very unlikely state to 0, though it may later be the only one that fits.
+So a tiny prediction is computed again in logs, and one that is too small for a float is stored as
+its log. The sign tells the two apart: a probability is positive, and such a log is negative.
 """
 
 import math
 from typing import NamedTuple
 
+from hmm_tui.compute import simd
 from hmm_tui.compute.jit import Kernel, helper, natural
-from hmm_tui.compute.simd import (
-    Vector,
-    any_below,
-    chunks,
-    exp,
-    first_lanes,
-    larger,
-    largest,
-    load,
-    load_within,
-    spread,
-    store,
-    total,
-)
 from hmm_tui.lattice.kernels.logs import LOG_ZERO, log_add
 from hmm_tui.lattice.kernels.packed import (
     Packed,
@@ -32,203 +27,189 @@ from hmm_tui.lattice.kernels.packed import (
     contexts_at,
     edge_score,
     emission_row_at,
+    emission_score,
     end_score,
-    has_pairs,
-    row_at,
     source_at,
     sources_of,
 )
+from hmm_tui.lattice.kernels.weights import Weights, edge_weights
 from hmm_tui.support.arrays import Floats
 
-# What the products drop is below 1e-307 × 1e40 (the drift) × e^100 (the edges in and out), which
-# is nothing beside a mass above TINY.
+# A term that underflows is below 1e-307 × DRIFT × e^100 (two edges at their largest), which is
+# negligible in a sum above TINY.
 TINY = 1e-200
 DRIFT = 1e40
-_STORED_AS_LOG_BELOW = -660.0
+_SMALLEST_LOG = -660.0  # of a prediction that is stored as a probability
 
 
-class Weights(NamedTuple):
-    """A lattice out of logs. Each emission row is divided by its largest entry, exp(peak)."""
+class ForwardTables(NamedTuple):
+    """If `log_scales` is empty, `predicted` has two rows that are used in turn."""
 
-    rows: Floats
-    pair_rows: Floats
-    emissions: Floats
-    peaks: Floats
+    predicted: Floats  # (steps, states)
+    log_scales: Floats  # (steps,)
+    alpha: Floats  # (1, states), of the present step
+    log_alpha: Floats  # (states,), filled only when it is needed
 
 
 @Kernel
-def weigh_emissions(emissions: Floats, weights: Floats, flat: Floats, peaks: Floats) -> None:
-    """`flat` is `weights` seen as one row."""
-    rows, labels = emissions.shape
-    for row in range(rows):
-        tops = spread(LOG_ZERO)
-        for column in chunks(labels):
-            scores = load_within(emissions, row, column, labels - column)
-            tops = larger(tops, first_lanes(scores, labels - column, LOG_ZERO))
-        peak = largest(tops)
-        peaks[row] = peak = 0.0 if peak == LOG_ZERO else peak
-        for column in chunks(labels):
-            scores = load_within(emissions, row, column, labels - column) - spread(peak)
-            store(weights, row, column, labels, scores)
-    # As one run of numbers, so that no lane is idle.
-    for column in chunks(rows * labels):
-        store(flat, 0, column, rows * labels, exp(load(flat, 0, column, rows * labels)))
+def forward(
+    lattice: Packed, weights: Weights, tables: ForwardTables, log_likelihoods: Floats
+) -> None:
+    predicted, log_scales, alpha, log_alpha = tables
+    keeps_all = log_scales.shape[0] > 0
+    for sequence in range(log_likelihoods.shape[0]):
+        first, last = natural(lattice.offsets[sequence]), lattice.offsets[sequence + 1] - 1
+        if last < first:
+            log_likelihoods[sequence] = 0.0
+            continue
+
+        # Initialisation
+        row, log_likelihood = first if keeps_all else 0, 0.0
+        for state in range(log_alpha.shape[0]):
+            predicted[row, state] = _from_log(lattice.start[state])
+
+        # Induction
+        for step in range(first, last):
+            log_scale = weights.peaks[emission_row_at(lattice, step)]
+            total = fill_alpha(lattice, weights, tables, step, row)
+            if not 1.0 / DRIFT <= total <= DRIFT:
+                log_scale = _rescale(lattice, tables, step, row)
+            next_row = row + 1 if keeps_all else 1 - row
+            if _predict(lattice, weights, step + 1, alpha, predicted, next_row):
+                fill_log_alpha(lattice, tables, step, row, log_scale)
+                _predict_tiny(lattice, step + 1, log_alpha, predicted, next_row)
+            if keeps_all:
+                log_scales[step] = log_scale
+            row, log_likelihood = next_row, log_likelihood + log_scale
+
+        # Termination
+        log_scale, log_total = terminate(lattice, tables, last, row)
+        if keeps_all:
+            log_scales[last] = log_scale
+        log_likelihoods[sequence] = log_likelihood + log_scale + log_total
 
 
 @helper
-def edge_weights(
-    lattice: Packed, weights: Weights, contexts: tuple[int, int], source: int, column: int
-) -> Vector:
-    labels = weights.rows.shape[1]
-    found = load(weights.rows, row_at(lattice, contexts, source), column, labels)
-    if has_pairs(lattice):
-        pair_row = lattice.pair_row_of[contexts[1], source]
-        found = found * load(weights.pair_rows, pair_row, column, labels)
-    return found
-
-
-@helper
-def log_mass(stored: float) -> float:
-    return math.log(stored) if stored > 0.0 else stored
-
-
-@helper
-def _stored(log: float) -> float:
-    return math.exp(log) if log > _STORED_AS_LOG_BELOW else log
-
-
-@helper
-def leave(
-    lattice: Packed, weights: Weights, row: int, arriving: Floats, slot: int, leaving: Floats
+def fill_alpha(
+    lattice: Packed, weights: Weights, tables: ForwardTables, step: int, row: int
 ) -> float:
-    """Applies a step's emissions, into row 0 of `leaving`, and gives the total."""
-    labels = lattice.emissions.shape[1]
-    sums = spread(0.0)
+    """alpha = predicted × emission, with 0 for a prediction stored as a log. Gives Σ alpha."""
+    labels, emission_row = lattice.emissions.shape[1], emission_row_at(lattice, step)
+    zeros = sums = simd.spread(0.0)
     for block in blocks_of(lattice):
         for column in columns_of(lattice):
             first = block * labels + column
-            masses = larger(load(arriving, slot, first, labels), spread(0.0))
-            masses = masses * load(weights.emissions, row, column, labels)
-            store(leaving, 0, first, labels, masses)
-            sums = sums + first_lanes(masses, labels - column, 0.0)
-    return total(sums)
+            predicted = simd.larger(simd.load(tables.predicted, row, first, labels), zeros)
+            alpha = predicted * simd.load(weights.emissions, emission_row, column, labels)
+            simd.store(tables.alpha, 0, first, labels, alpha)
+            sums = sums + simd.first_lanes(alpha, labels - column, 0.0)
+    return simd.total(sums)
 
 
 @helper
-def leave_in_logs(
-    lattice: Packed, row: int, shift: float, arriving: Floats, slot: int, logs: Floats
-) -> float:
-    """As `leave`, less `shift`, but exact for any mass. Gives the largest log."""
-    labels = lattice.emissions.shape[1]
-    top = LOG_ZERO
-    for state in range(logs.shape[0]):
-        emission = lattice.emissions[row, state if state < labels else state % labels]
-        logs[state] = log_mass(arriving[slot, state]) + (emission - shift)
-        top = max(top, logs[state])
-    return top
-
-
-@helper
-def _arrive(
-    lattice: Packed, weights: Weights, step: int, leaving: Floats, arriving: Floats, slot: int
+def _predict(
+    lattice: Packed, weights: Weights, step: int, alpha: Floats, predicted: Floats, row: int
 ) -> bool:
-    """Carries the masses along the edges into a step, and says whether any came out tiny."""
+    """predicted[j] = Σ alpha[i] × a[i, j]. Says whether any came out tiny."""
     labels = lattice.emissions.shape[1]
     contexts = contexts_at(lattice, step)
     any_tiny = False
     for block in blocks_of(lattice):
         for column in columns_of(lattice):
-            masses = spread(0.0)
+            sums = simd.spread(0.0)
             for index in sources_of(lattice, block):
                 source = source_at(lattice, index)
                 edges = edge_weights(lattice, weights, contexts, source, column)
-                masses = masses + spread(leaving[0, source]) * edges
+                sums = sums + simd.spread(alpha[0, source]) * edges
             if len(sources_of(lattice, block)) == 0:
-                masses = spread(LOG_ZERO)  # Only a first step has these states.
+                sums = simd.spread(LOG_ZERO)  # These states can only begin a sequence.
             else:
-                any_tiny |= any_below(masses, labels - column, TINY)
-            store(arriving, slot, block * labels + column, labels, masses)
+                any_tiny |= simd.any_below(sums, labels - column, TINY)
+            simd.store(predicted, row, block * labels + column, labels, sums)
     return any_tiny
 
 
 @helper
-def _mend_tiny(lattice: Packed, step: int, logs: Floats, arriving: Floats, slot: int) -> None:
+def terminate(lattice: Packed, tables: ForwardTables, step: int, row: int) -> tuple[float, float]:
+    """The last step's log scale, and log Σ alpha × end. Leaves its posteriors in `alpha`."""
+    _, _, alpha, log_alpha = tables
+    log_scale = _best_possible_emission(lattice, tables, step, row)
+    fill_log_alpha(lattice, tables, step, row, log_scale)
+    top = LOG_ZERO
+    for state in range(log_alpha.shape[0]):
+        log_alpha[state] += end_score(lattice, state)
+        top = max(top, log_alpha[state])
+    if top == LOG_ZERO:
+        return log_scale, LOG_ZERO
+    total = 0.0
+    for state in range(log_alpha.shape[0]):
+        alpha[0, state] = math.exp(log_alpha[state] - top)
+        total += alpha[0, state]
+    for state in range(log_alpha.shape[0]):
+        alpha[0, state] /= total
+    return log_scale, top + math.log(total)
+
+
+# The same steps in logs, for the few cases that plain products can't hold.
+
+
+@helper
+def fill_log_alpha(
+    lattice: Packed, tables: ForwardTables, step: int, row: int, log_scale: float
+) -> float:
+    """Gives the largest."""
+    top = LOG_ZERO
+    for state in range(tables.log_alpha.shape[0]):
+        emission = emission_score(lattice, step, state)
+        tables.log_alpha[state] = to_log(tables.predicted[row, state]) + (emission - log_scale)
+        top = max(top, tables.log_alpha[state])
+    return top
+
+
+@helper
+def _rescale(lattice: Packed, tables: ForwardTables, step: int, row: int) -> float:
+    """Fills `alpha` again, with the scale that brings its largest to 1. Gives the log scale."""
+    peak = _best_possible_emission(lattice, tables, step, row)
+    top = fill_log_alpha(lattice, tables, step, row, peak)
+    log_scale = peak if top == LOG_ZERO else peak + top
+    fill_log_alpha(lattice, tables, step, row, log_scale)
+    for state in range(tables.log_alpha.shape[0]):
+        tables.alpha[0, state] = math.exp(tables.log_alpha[state])
+    return log_scale
+
+
+@helper
+def _best_possible_emission(lattice: Packed, tables: ForwardTables, step: int, row: int) -> float:
+    """An outlier's scores are huge, and only their differences from this one are precise."""
+    peak = LOG_ZERO
+    for state in range(tables.log_alpha.shape[0]):
+        if tables.predicted[row, state] > LOG_ZERO:
+            peak = max(peak, emission_score(lattice, step, state))
+    return 0.0 if peak == LOG_ZERO else peak
+
+
+@helper
+def _predict_tiny(
+    lattice: Packed, step: int, log_alpha: Floats, predicted: Floats, row: int
+) -> None:
     labels = lattice.emissions.shape[1]
     contexts = contexts_at(lattice, step)
     for block in blocks_of(lattice):
         for label in range(labels):
-            if arriving[slot, block * labels + label] < TINY:
-                log = LOG_ZERO
+            if predicted[row, block * labels + label] < TINY:
+                log_sum = LOG_ZERO
                 for index in sources_of(lattice, block):
                     source = source_at(lattice, index)
-                    log = log_add(log, logs[source] + edge_score(lattice, contexts, source, label))
-                arriving[slot, block * labels + label] = _stored(log)
+                    edge = edge_score(lattice, contexts, source, label)
+                    log_sum = log_add(log_sum, log_alpha[source] + edge)
+                predicted[row, block * labels + label] = _from_log(log_sum)
 
 
 @helper
-def finish(
-    lattice: Packed, sequence: int, arriving: Floats, slot: int, leaving: Floats, logs: Floats
-) -> float:
-    """The log of the mass that ends the sequence. Leaves each state's share in `leaving`."""
-    row = emission_row_at(lattice, lattice.offsets[sequence + 1] - 1)
-    leave_in_logs(lattice, row, 0.0, arriving, slot, logs)
-    top = LOG_ZERO
-    for state in range(logs.shape[0]):
-        logs[state] += end_score(lattice, state)
-        top = max(top, logs[state])
-    if top == LOG_ZERO:
-        return LOG_ZERO
-    mass = 0.0
-    for state in range(logs.shape[0]):
-        leaving[0, state] = math.exp(logs[state] - top)
-        mass += leaving[0, state]
-    for state in range(logs.shape[0]):
-        leaving[0, state] /= mass
-    return top + math.log(mass)
+def to_log(prediction: float) -> float:
+    return math.log(prediction) if prediction > 0.0 else prediction
 
 
-class Tables(NamedTuple):
-    """Every step is kept if `resets` has room for them; if it is empty, `arriving` has two rows."""
-
-    arriving: Floats
-    resets: Floats  # the log of the factor that each step's masses were divided by, mostly 0
-    leaving: Floats  # (1, states), scratch: a step's masses after its emissions
-    logs: Floats  # (states,), scratch: the logs of those, filled only when needed
-
-
-@Kernel
-def forward(lattice: Packed, weights: Weights, tables: Tables, log_likelihoods: Floats) -> None:
-    arriving, resets, leaving, logs = tables
-    keeping = resets.shape[0] > 0
-    for sequence in range(log_likelihoods.shape[0]):
-        first = natural(lattice.offsets[sequence])
-        last = lattice.offsets[sequence + 1] - 1
-        if last < first:
-            log_likelihoods[sequence] = 0.0
-            continue
-        slot = first if keeping else 0
-        for state in range(logs.shape[0]):
-            arriving[slot, state] = _stored(lattice.start[state])
-        log_scale = 0.0
-        for step in range(first, last):
-            row = emission_row_at(lattice, step)
-            peak = weights.peaks[row]
-            log_scale += peak
-            mass = leave(lattice, weights, row, arriving, slot, leaving)
-            has_drifted = mass < 1.0 / DRIFT or mass > DRIFT
-            if has_drifted:
-                reset = leave_in_logs(lattice, row, peak, arriving, slot, logs)
-                reset = 0.0 if reset == LOG_ZERO else reset
-                for state in range(logs.shape[0]):
-                    logs[state] -= reset
-                    leaving[0, state] = math.exp(logs[state])
-                log_scale += reset
-                if keeping:
-                    resets[step] = reset
-            before, slot = slot, slot + 1 if keeping else 1 - slot
-            if _arrive(lattice, weights, step + 1, leaving, arriving, slot):
-                if not has_drifted:
-                    leave_in_logs(lattice, row, peak, arriving, before, logs)
-                _mend_tiny(lattice, step + 1, logs, arriving, slot)
-        ending = finish(lattice, sequence, arriving, slot, leaving, logs)
-        log_likelihoods[sequence] = log_scale + ending
+@helper
+def _from_log(log: float) -> float:
+    return math.exp(log) if log > _SMALLEST_LOG else log

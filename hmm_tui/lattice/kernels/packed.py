@@ -1,4 +1,4 @@
-"""A lattice as the kernels take it, and the helpers that read its scores."""
+"""A dense lattice as the kernels take it, and the helpers that read its scores."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -18,7 +18,7 @@ _NO_ROWS = np.empty((0, 0))
 
 
 class Packed(NamedTuple):
-    """What a lattice leaves out is an empty array here, so one compiled kernel serves all."""
+    """An optional part that the lattice doesn't have is an empty array here."""
 
     offsets: Ints
     start: Floats
@@ -34,7 +34,9 @@ class Packed(NamedTuple):
     next_block: Ints
     sources: Ints  # the states, grouped by the block that they lead into
     source_offsets: Ints  # (blocks + 1,)
-    form: tuple[int, ...]  # its length, which numba takes for a constant, is a place in _FORMS
+    # Only its length counts, as an index into _FORMS. numba knows a tuple's length at compile
+    # time, and so drops the branches for the other forms.
+    form: tuple[int, ...]
 
 
 class PairedPacked(Packed):
@@ -46,7 +48,7 @@ class PlainPacked(Packed):
 
 
 class SmallPacked(Packed):
-    """Plain, with no more labels than lanes."""
+    """Plain, and all the labels fit in one vector."""
 
 
 _FORMS = (Packed, PairedPacked, PlainPacked, SmallPacked)
@@ -54,7 +56,7 @@ _GENERAL, _PAIRED, _PLAIN, _SMALL = range(len(_FORMS))
 
 
 def pack_for_speed(lattice: Lattice) -> Packed:
-    """A kernel is compiled apart for each form, without look-ups that cost up to half its time."""
+    """In the simplest form that fits. The general one's look-ups cost up to half of a pass."""
     if lattice.next_block is None:
         if lattice.pair_emissions:
             return pack(lattice, _PAIRED)
@@ -80,7 +82,7 @@ def pack(lattice: Lattice, form: int = _GENERAL) -> Packed:
         *(
             _one_block(lattice.states)
             if lattice.next_block is None
-            else _wiring(lattice.next_block, lattice.states // lattice.labels)
+            else _group_sources(lattice.next_block, lattice.states // lattice.labels)
         ),
         (0,) * form,
     )
@@ -88,22 +90,22 @@ def pack(lattice: Lattice, form: int = _GENERAL) -> Packed:
 
 @lru_cache(maxsize=16)
 def _one_block(states: int) -> tuple[Ints, Ints, Ints]:
-    return _wiring(np.zeros(states, dtype=np.int64), 1)
+    return _group_sources(np.zeros(states, dtype=np.int64), 1)
 
 
-def _wiring(next_block: Ints, blocks: int) -> tuple[Ints, Ints, Ints]:
+def _group_sources(next_block: Ints, blocks: int) -> tuple[Ints, Ints, Ints]:
     sources = next_block.argsort(kind="stable")
     return next_block, sources, next_block[sources].searchsorted(np.arange(blocks + 1))
 
 
 def weights_of(lattice: Lattice) -> tuple[Floats, Floats]:
-    """The transition rows and the pair emission rows, out of logs."""
+    """The transition rows and the pair emission rows, as probabilities."""
     pairs = lattice.pair_emissions
     return lattice.transitions.table.weights, _NO_ROWS if pairs is None else pairs.table.weights
 
 
 def work_of(lattice: Lattice) -> int:
-    """Interpreted, a state's edges are a few numpy calls, however many labels there are."""
+    """For `Kernel.sized`. Interpreted, a state costs a few numpy calls, whatever the labels."""
     return lattice.steps * (lattice.states + 4) * 12
 
 
@@ -124,12 +126,21 @@ def blocks_of(lattice: Packed) -> range:
 
 @helper
 def columns_of(lattice: Packed) -> Iterable[int]:
+    """The first label of each vector."""
     return chunks(1 if len(lattice.form) == _SMALL else lattice.emissions.shape[1])
 
 
 @helper
 def emission_row_at(lattice: Packed, step: int) -> int:
     return natural(lattice.emission_row[step] if lattice.emission_row.shape[0] else step)
+
+
+@helper
+def emission_score(lattice: Packed, step: int, state: int) -> float:
+    labels = lattice.emissions.shape[1]
+    label = state if has_one_block(lattice) else state % labels
+    score: float = lattice.emissions[emission_row_at(lattice, step), label]
+    return score
 
 
 @helper
@@ -187,16 +198,16 @@ def edge_scores(lattice: Packed, contexts: tuple[int, int], source: int, column:
 
 
 @helper
-def look_ahead(lattice: Packed, step: int) -> None:
-    """Asks for the edges of the steps to come: a lexicon's tables are larger than the caches."""
+def prefetch_edges(lattice: Packed, step: int) -> None:
+    """Prefetches the edges of the coming steps: a lexicon's tables don't fit in the caches."""
     if has_pairs(lattice) and step + 4 < lattice.context.shape[0]:
         soon, later = contexts_at(lattice, step + 2), contexts_at(lattice, step + 4)
-        _ask_for(lattice.rows, lattice.row_of, soon[0], later[0])
-        _ask_for(lattice.pair_rows, lattice.pair_row_of, soon[1], later[1])
+        _prefetch_rows(lattice.rows, lattice.row_of, soon[0], later[0])
+        _prefetch_rows(lattice.pair_rows, lattice.pair_row_of, soon[1], later[1])
 
 
 @helper
-def _ask_for(rows: Floats, row_of: RowIndices, soon: int, later: int) -> None:
+def _prefetch_rows(rows: Floats, row_of: RowIndices, soon: int, later: int) -> None:
     states, labels = row_of.shape[1], rows.shape[1]
     for column in chunks(states):
         prefetch(row_of, later, column, states)

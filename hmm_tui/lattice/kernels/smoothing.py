@@ -1,23 +1,24 @@
-"""Posteriors from the forward pass, with no second recursion over the emissions.
+"""The posteriors of a dense lattice, from its forward pass.
 
-Going backwards, each state hands its posterior to the states before it, in proportion to the mass
-that each of them sent it.
+Rabiner multiplies alpha by beta. This form of the backward pass gives the same gamma and xi, but
+its numbers are all probabilities, so it needs no scales and no second look at the emissions:
+
+    xi[t, i, j] = alpha[t, i] × a[i, j] × gamma[t + 1, j] / predicted[t + 1, j]
+    gamma[t, i] = Σ xi[t, i, j]
 """
 
 import math
 from typing import NamedTuple
 
+from hmm_tui.compute import simd
 from hmm_tui.compute.jit import Kernel, helper, natural
-from hmm_tui.compute.simd import load, spread, store, total
 from hmm_tui.lattice.kernels.forward import (
     TINY,
-    Tables,
-    Weights,
-    edge_weights,
-    finish,
-    leave,
-    leave_in_logs,
-    log_mass,
+    ForwardTables,
+    fill_alpha,
+    fill_log_alpha,
+    terminate,
+    to_log,
 )
 from hmm_tui.lattice.kernels.packed import (
     Packed,
@@ -28,101 +29,107 @@ from hmm_tui.lattice.kernels.packed import (
     emission_row_at,
     has_one_block,
 )
+from hmm_tui.lattice.kernels.weights import Weights, edge_weights
 from hmm_tui.support.arrays import Floats
 
-_NEGLIGIBLE = 1e-100
+_NEGLIGIBLE = 1e-100  # a posterior
 
 
-class Scratch(NamedTuple):
-    """What is known of the step after the one at hand."""
+class NextStep(NamedTuple):
+    """What is kept of step t + 1 while step t is computed."""
 
-    later: Floats  # (states,): its arriving masses
-    shares: Floats  # (blocks, labels), padded: its posteriors for each unit of mass
+    predicted: Floats  # (states,)
+    ratios: Floats  # (blocks, labels), padded: gamma / predicted, or 0 where that is tiny
 
 
 @Kernel
 def smooth(
-    lattice: Packed, weights: Weights, tables: Tables, scratch: Scratch, counts: Floats
+    lattice: Packed, weights: Weights, tables: ForwardTables, later: NextStep, counts: Floats
 ) -> None:
-    """Turns the arriving masses of possible sequences into posteriors, in place.
+    """Overwrites the predictions with the posteriors. Every sequence must be possible.
 
-    Adds the expected uses of each edge to `counts`, (states, labels) padded, unless that is empty.
+    Adds xi to `counts`, (states, labels) padded, unless that is empty. At each step, `tables.alpha`
+    is filled again, and then turned into gamma.
     """
-    table, resets, leaving, logs = tables  # `leaving` is turned into a step's posteriors.
+    _, log_scales, alpha, log_alpha = tables
     for sequence in range(lattice.offsets.shape[0] - 1):
         first, last = lattice.offsets[sequence], lattice.offsets[sequence + 1] - 1
         if last < first:
             continue
-        finish(lattice, sequence, table, last, leaving, logs)
-        any_tiny = _settle(lattice, tables, scratch, last)
+        terminate(lattice, tables, last, last)
+        any_tiny = _store_gamma(lattice, tables, later, last)
         for back in range(last - first):
             step = natural(last - 1 - back)
-            row = emission_row_at(lattice, step)
-            if any_tiny or resets[step] != 0.0:
-                leave_in_logs(lattice, row, weights.peaks[row] + resets[step], table, step, logs)
-                for state in range(logs.shape[0]):
-                    leaving[0, state] = math.exp(logs[state])
+            was_rescaled = log_scales[step] != weights.peaks[emission_row_at(lattice, step)]
+            if any_tiny or was_rescaled:
+                fill_log_alpha(lattice, tables, step, step, log_scales[step])
+                for state in range(log_alpha.shape[0]):
+                    alpha[0, state] = math.exp(log_alpha[state])
             else:
-                leave(lattice, weights, row, table, step, leaving)
-            _hand_back(lattice, weights, tables, scratch, step + 1, counts)
+                fill_alpha(lattice, weights, tables, step, step)
+            _sum_xi(lattice, weights, tables, later, step + 1, counts)
             if any_tiny:
-                _hand_back_in_logs(lattice, tables, scratch, step + 1, counts)
-            any_tiny = _settle(lattice, tables, scratch, step)
+                _sum_tiny_xi(lattice, tables, later, step + 1, counts)
+            any_tiny = _store_gamma(lattice, tables, later, step)
 
 
 @helper
-def _settle(lattice: Packed, tables: Tables, scratch: Scratch, step: int) -> bool:
-    """Stores a step's posteriors, and says whether a tiny mass has one that matters."""
+def _store_gamma(lattice: Packed, tables: ForwardTables, later: NextStep, step: int) -> bool:
+    """Says whether a state with a tiny prediction has a posterior that matters."""
     labels = lattice.emissions.shape[1]
     any_tiny = False
     for block in blocks_of(lattice):
         for label in range(labels):
             state = natural(block * labels + label)
-            mass, posterior = tables.arriving[step, state], tables.leaving[0, state]
-            scratch.later[state], tables.arriving[step, state] = mass, posterior
-            if mass >= TINY:
-                scratch.shares[block, label] = posterior * (1.0 / mass)
+            predicted, gamma = tables.predicted[step, state], tables.alpha[0, state]
+            later.predicted[state], tables.predicted[step, state] = predicted, gamma
+            if predicted >= TINY:
+                later.ratios[block, label] = gamma * (1.0 / predicted)
             else:
-                scratch.shares[block, label] = 0.0
-                any_tiny |= posterior > _NEGLIGIBLE
+                later.ratios[block, label] = 0.0
+                any_tiny |= gamma > _NEGLIGIBLE
     return any_tiny
 
 
 @helper
-def _hand_back(
-    lattice: Packed, weights: Weights, tables: Tables, scratch: Scratch, step: int, counts: Floats
+def _sum_xi(
+    lattice: Packed,
+    weights: Weights,
+    tables: ForwardTables,
+    later: NextStep,
+    next_step: int,
+    counts: Floats,
 ) -> None:
     labels = lattice.emissions.shape[1]
-    contexts = contexts_at(lattice, step)
+    contexts = contexts_at(lattice, next_step)
     for source in range(lattice.start.shape[0]):
-        mass = tables.leaving[0, source]
+        alpha = tables.alpha[0, source]
         block = 0 if has_one_block(lattice) else lattice.next_block[source]
-        onward = spread(0.0)
+        beta = simd.spread(0.0)  # Rabiner's, but for its scale
         for column in columns_of(lattice):
-            flows = edge_weights(lattice, weights, contexts, source, column)
-            flows = flows * load(scratch.shares, block, column, labels)
-            onward = onward + flows
+            terms = edge_weights(lattice, weights, contexts, source, column)
+            terms = terms * simd.load(later.ratios, block, column, labels)
+            beta = beta + terms
             if counts.shape[0]:
-                used = load(counts, source, column, labels) + spread(mass) * flows
-                store(counts, source, column, labels, used)
-        tables.leaving[0, source] = mass * total(onward)
+                so_far = simd.load(counts, source, column, labels)
+                simd.store(counts, source, column, labels, so_far + simd.spread(alpha) * terms)
+        tables.alpha[0, source] = alpha * simd.total(beta)
 
 
 @helper
-def _hand_back_in_logs(
-    lattice: Packed, tables: Tables, scratch: Scratch, step: int, counts: Floats
+def _sum_tiny_xi(
+    lattice: Packed, tables: ForwardTables, later: NextStep, next_step: int, counts: Floats
 ) -> None:
-    """The same for the states of `step` whose masses are tiny, which have no shares."""
+    """The same in logs, for the states of the next step whose predictions are tiny."""
     labels = lattice.emissions.shape[1]
-    contexts = contexts_at(lattice, step)
+    contexts = contexts_at(lattice, next_step)
     for source in range(lattice.start.shape[0]):
         for label in range(labels):
             state = lattice.next_block[source] * labels + label
-            if scratch.later[state] < TINY and tables.arriving[step, state] > _NEGLIGIBLE:
-                sent = tables.logs[source] + edge_score(lattice, contexts, source, label)
-                flow = tables.arriving[step, state] * math.exp(
-                    sent - log_mass(scratch.later[state])
-                )
-                tables.leaving[0, source] += flow
+            predicted, gamma = later.predicted[state], tables.predicted[next_step, state]
+            if predicted < TINY and gamma > _NEGLIGIBLE:
+                term = tables.log_alpha[source] + edge_score(lattice, contexts, source, label)
+                xi = gamma * math.exp(term - to_log(predicted))
+                tables.alpha[0, source] += xi
                 if counts.shape[0]:
-                    counts[source, label] += flow
+                    counts[source, label] += xi

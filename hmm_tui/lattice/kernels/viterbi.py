@@ -1,19 +1,15 @@
-"""Best paths. Back-pointers aren't stored: they are found again, along the traced path only."""
+"""Best paths through a dense lattice.
+
+    delta[0, j] = start[j] + b[j](observation 0)
+    delta[t, j] = max(delta[t - 1, i] + a[i, j]) + b[j](observation t)
+
+Back-pointers aren't stored: they are found again from delta, along the traced path only.
+"""
 
 import math
 
+from hmm_tui.compute import simd
 from hmm_tui.compute.jit import Kernel, helper, natural
-from hmm_tui.compute.simd import (
-    exp,
-    first_lanes,
-    larger,
-    largest,
-    load,
-    load_within,
-    spread,
-    store,
-    total,
-)
 from hmm_tui.lattice.kernels.logs import LOG_ZERO, log_add
 from hmm_tui.lattice.kernels.packed import (
     Packed,
@@ -25,7 +21,7 @@ from hmm_tui.lattice.kernels.packed import (
     emission_row_at,
     end_score,
     has_one_block,
-    look_ahead,
+    prefetch_edges,
     source_at,
     sources_of,
 )
@@ -33,30 +29,30 @@ from hmm_tui.support.arrays import Floats, Ints
 
 
 @helper
-def _fill_best(lattice: Packed, first: int, length: int, best: Floats) -> None:
+def _fill_delta(lattice: Packed, first: int, length: int, delta: Floats) -> None:
     labels = lattice.emissions.shape[1]
     row = emission_row_at(lattice, first)
     for block in blocks_of(lattice):
         for label in range(labels):
             state = block * labels + label
-            best[0, state] = lattice.start[state] + lattice.emissions[row, label]
+            delta[0, state] = lattice.start[state] + lattice.emissions[row, label]
     for before in range(length - 1):
         step = natural(first + before + 1)
         row, contexts = emission_row_at(lattice, step), contexts_at(lattice, step)
-        look_ahead(lattice, step)
+        prefetch_edges(lattice, step)
         for block in blocks_of(lattice):
             for column in columns_of(lattice):
-                top = spread(LOG_ZERO)
+                top = simd.spread(LOG_ZERO)
                 for index in sources_of(lattice, block):
                     source = source_at(lattice, index)
                     edges = edge_scores(lattice, contexts, source, column)
-                    top = larger(top, spread(best[before, source]) + edges)
-                top = top + load_within(lattice.emissions, row, column, labels - column)
-                store(best, before + 1, block * labels + column, labels, top)
+                    top = simd.larger(top, simd.spread(delta[before, source]) + edges)
+                top = top + simd.load_within(lattice.emissions, row, column, labels - column)
+                simd.store(delta, before + 1, block * labels + column, labels, top)
 
 
 @helper
-def _best_source(lattice: Packed, best: Floats, first: int, t: int, state: int) -> int:
+def _best_source(lattice: Packed, delta: Floats, first: int, t: int, state: int) -> int:
     labels = lattice.emissions.shape[1]
     block = 0 if has_one_block(lattice) or state < labels else natural(state // labels)
     label, before = natural(state - block * labels), natural(t - 1)
@@ -64,31 +60,31 @@ def _best_source(lattice: Packed, best: Floats, first: int, t: int, state: int) 
     winner, top = 0, LOG_ZERO
     for index in sources_of(lattice, block):
         source = source_at(lattice, index)
-        offer = best[before, source] + edge_score(lattice, contexts, source, label)
-        winner = source if offer >= top else winner  # The last of a tie, as in hmmlearn.
-        top = max(top, offer)
+        score = delta[before, source] + edge_score(lattice, contexts, source, label)
+        winner = source if score >= top else winner  # The last of a tie, as in hmmlearn.
+        top = max(top, score)
     return winner
 
 
 @Kernel
-def best_paths(lattice: Packed, best: Floats, path: Ints, scores: Floats) -> None:
-    """`best` has a row for each step of the longest sequence, and is left holding the last one."""
+def best_paths(lattice: Packed, delta: Floats, path: Ints, scores: Floats) -> None:
+    """`delta` has a row for each step of the longest sequence, and is left holding the last one."""
     for sequence in range(scores.shape[0]):
         first = natural(lattice.offsets[sequence])
         length = lattice.offsets[sequence + 1] - first
         if length <= 0:
             scores[sequence] = 0.0
             continue
-        _fill_best(lattice, first, length, best)
+        _fill_delta(lattice, first, length, delta)
         state, top = 0, LOG_ZERO
-        for last in range(best.shape[1]):
-            score = best[length - 1, last] + end_score(lattice, last)
+        for last in range(delta.shape[1]):
+            score = delta[length - 1, last] + end_score(lattice, last)
             if score > top:
                 state, top = last, score
         scores[sequence] = top
         for t in range(length - 1, 0, -1):
             path[first + t] = state
-            state = _best_source(lattice, best, first, t, state)
+            state = _best_source(lattice, delta, first, t, state)
         path[first] = state
 
 
@@ -103,27 +99,29 @@ def fill_backward(lattice: Packed, summed: bool, remaining: Floats) -> None:
         row, contexts = emission_row_at(lattice, t), contexts_at(lattice, t)
         for source in range(states):
             first = lattice.next_block[source] * labels
-            score = LOG_ZERO
+            total = LOG_ZERO
             for column in columns_of(lattice):
                 count = labels - column
-                offers = edge_scores(lattice, contexts, source, column)
-                offers = offers + load_within(lattice.emissions, row, column, count)
-                offers = first_lanes(
-                    offers + load(remaining, t, first + column, count), count, LOG_ZERO
+                scores = edge_scores(lattice, contexts, source, column)
+                scores = scores + simd.load_within(lattice.emissions, row, column, count)
+                scores = simd.first_lanes(
+                    scores + simd.load(remaining, t, first + column, count), count, LOG_ZERO
                 )
-                top = largest(offers)
+                top = simd.largest(scores)
                 if summed and top > LOG_ZERO:
-                    score = log_add(score, top + math.log(total(exp(offers - spread(top)))))
+                    total = log_add(
+                        total, top + math.log(simd.total(simd.exp(scores - simd.spread(top))))
+                    )
                 else:
-                    score = max(score, top)
-            remaining[t - 1, source] = score
+                    total = max(total, top)
+            remaining[t - 1, source] = total
 
 
 @Kernel
-def trace_back(lattice: Packed, best: Floats, at: int, path: Ints) -> None:
+def trace_back(lattice: Packed, delta: Floats, at: int, path: Ints) -> None:
     """Repairs `path` before step `at`, where its state was changed, until it rejoins itself."""
     for t in range(at, 0, -1):
-        source = _best_source(lattice, best, 0, t, path[t])
+        source = _best_source(lattice, delta, 0, t, path[t])
         if source == path[t - 1]:
             break
         path[t - 1] = source
@@ -139,10 +137,10 @@ def trace_forward(lattice: Packed, remaining: Floats, at: int, path: Ints) -> No
         row, contexts = emission_row_at(lattice, t), contexts_at(lattice, t)
         winner, top = block, LOG_ZERO
         for label in range(labels):
-            offer = edge_score(lattice, contexts, source, label) + lattice.emissions[row, label]
-            offer += remaining[t, block + label]
-            if offer > top or (offer == top and block + label == path[t]):
-                winner, top = block + label, offer
+            score = edge_score(lattice, contexts, source, label) + lattice.emissions[row, label]
+            score += remaining[t, block + label]
+            if score > top or (score == top and block + label == path[t]):
+                winner, top = block + label, score
         if winner == path[t]:
             break
         path[t] = winner
