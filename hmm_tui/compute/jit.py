@@ -107,6 +107,11 @@ class Kernel(Generic[P, R]):
         self._dispatcher: Any = None
         self._ready_for: set[type] = set()
 
+    @property
+    def is_compiled(self) -> bool:
+        """Whether this process has run it compiled."""
+        return bool(self._ready_for)
+
     def sized(self, work: int) -> Callable[P, R]:
         """The version to run for about `work` iterations of the innermost loop."""
         return partial(self._run, work)

@@ -10,7 +10,7 @@ from hmm_tui.compute.simd import with_slack
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.limits import require_memory
 
-REUSED_CELLS = 2**20
+_REUSED_CELLS = 2**20
 _thread = threading.local()
 
 
@@ -83,10 +83,10 @@ def new_table(steps: int, states: int) -> Floats:
 def borrow_table(steps: int, states: int) -> Floats:
     """Valid until this thread borrows again. Fresh memory can cost half as much as a pass."""
     cells = steps * states
-    if cells > REUSED_CELLS:
+    if cells > _REUSED_CELLS:
         return new_table(steps, states)
     if not hasattr(_thread, "cells"):
-        _thread.cells = with_slack(1, REUSED_CELLS)[0]
+        _thread.cells = with_slack(1, _REUSED_CELLS)[0]
     table: Floats = _thread.cells[:cells].reshape(steps, states)
     return table
 

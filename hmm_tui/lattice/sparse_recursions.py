@@ -9,7 +9,6 @@ from hmm_tui.lattice.kernels import sparse_forward, sparse_viterbi
 from hmm_tui.lattice.kernels.sparse_edges import SparsePacked
 from hmm_tui.lattice.kernels.sparse_forward import LOG_BASE, SparseWeights, WideFloats, widen
 from hmm_tui.lattice.recursions import (
-    REUSED_CELLS,
     Counts,
     Paths,
     Recursions,
@@ -26,6 +25,7 @@ from hmm_tui.support.limits import require_memory
 # Viterbi keeps a table of up to this many cells whole. Of a larger one it keeps about 2 √steps
 # rows, and takes twice the time.
 WHOLE_TABLE_CELLS = 2**22
+BLOCK_CELLS = 2**17  # at least; a block of this size stays in a core's cache
 
 _A_ROW_A_STEP = np.empty(0, dtype=np.int64)
 
@@ -40,7 +40,7 @@ class SparseRecursions(Recursions):
         rows = longest = longest_sequence(lattice.offsets)
         if delta is None:
             if longest * lattice.states > WHOLE_TABLE_CELLS:
-                rows = max(math.isqrt(longest) + 1, REUSED_CELLS // 8 // lattice.states)
+                rows = max(math.isqrt(longest) + 1, BLOCK_CELLS // lattice.states)
             delta = borrow_table(rows, lattice.states)
         checkpoints = new_table(longest // (rows - 1) if rows < longest else 0, lattice.states)
         paths = Paths(np.zeros(lattice.steps, dtype=np.int64), np.empty(lattice.sequences))

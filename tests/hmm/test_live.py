@@ -72,3 +72,13 @@ def test_memory_does_not_grow_with_the_stream():
     held = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
     assert held < 200_000  # a byte a frame
+
+
+@pytest.mark.parametrize("lag", [0, 3])
+def test_a_sparse_chain_and_a_fill_value(lag):
+    moves = (np.eye(70) + np.roll(np.eye(70), 1, axis=1)) / 2
+    hmm = HMM(np.eye(70)[0], moves, Gaussian(np.arange(70), np.linspace(1, 2, 70)))
+    x = hmm.sample(20).frames
+    x[6] = 9.9e37
+    expected = [hmm.posterior(x[: step + lag + 1])[step] for step in range(len(x))]
+    assert_allclose(streamed(LiveDecoder(hmm, lag), x, 9), expected, atol=1e-12)
