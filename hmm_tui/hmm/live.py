@@ -33,7 +33,7 @@ class LiveDecoder:
         self._arrived = 0
         # In logs, since a state too unlikely for a float may yet be the only one that fits.
         self._predicted = log_of(hmm.start)
-        # For the frames not yet answered: log P(state | the frames up to it), and the emission scores.
+        # For each frame not yet answered: log P(state | the frames up to it), and its emissions.
         self._filtered = self._scores = np.empty((0, hmm.states))
 
     @property
@@ -100,7 +100,7 @@ class LiveDecoder:
     def _windows(self, firsts: Ints, length: int) -> Floats:
         """The posteriors within windows of the waiting frames, each a sequence of one lattice.
 
-        A window's first row is that frame's filtered distribution, which stands for all that came before.
+        A window's first row is that frame's filtered distribution, which sums up all before it.
         """
         rows = firsts[:, None] + np.arange(length) + len(self._filtered)
         rows[:, 0] = firsts
