@@ -4,6 +4,7 @@ import csv
 import io
 import zlib
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 from hmm_tui.support.errors import InputError
@@ -11,6 +12,7 @@ from hmm_tui.support.errors import InputError
 GZIP = b"\x1f\x8b"
 PARQUET = b"PAR1\x15"
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .ods; .xls
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 CHUNK_BYTES = 1 << 18
 # A sheet with under this share of the longest one's rows holds notes or a summary.
 _MINOR_SHEET = 0.2
@@ -44,14 +46,7 @@ def decompress(chunks: Iterator[bytes], name: str) -> Iterator[bytes]:
 
 def convert_parquet(data: bytes, name: str) -> bytes:
     """To CSV."""
-    try:
-        import pyarrow.csv
-        import pyarrow.parquet
-    except ImportError:
-        raise InputError(
-            f"{name} is a Parquet file. To read it, run: pip install 'hmm-tui[parquet]'"
-        ) from None
-    text = io.BytesIO()
+    pyarrow, text = _import_pyarrow(name), io.BytesIO()
     try:
         pyarrow.csv.write_csv(pyarrow.parquet.ParquetFile(io.BytesIO(data)).read(), text)
     except (pyarrow.ArrowException, OSError) as error:
@@ -73,6 +68,46 @@ def convert_workbook(data: bytes, name: str) -> dict[str, bytes]:
         raise InputError(f"{name} is neither UTF-8 text nor a workbook that can be read.") from None
     titles = sorted(filter(sheets.__getitem__, sheets), key=lambda title: -len(sheets[title]))
     return {title: _write_csv(sheets[title]) for title in titles}
+
+
+def pack_output(pieces: Iterable[bytes], target: Path | None) -> Iterator[bytes]:
+    """A CSV file's bytes, in the form that the name of the `target` promises."""
+    suffix = target.suffix.lower() if target else ""
+    if suffix in WORKBOOK_SUFFIXES:
+        raise InputError(
+            f"A {suffix} file can't be written. Name it .csv, which spreadsheets open."
+        )
+    if suffix == ".parquet":
+        arrow, data = _import_pyarrow(str(target)), io.BytesIO()
+        text = b"".join(pieces)
+        separator = max(",;\t", key=lambda mark: text.partition(b"\n")[0].count(mark.encode()))
+        try:
+            options = arrow.csv.ParseOptions(delimiter=separator)
+            arrow.parquet.write_table(
+                arrow.csv.read_csv(io.BytesIO(text), parse_options=options), data
+            )
+        except arrow.ArrowException:
+            raise InputError(
+                f"This table is too irregular for Parquet. Name {target} .csv."
+            ) from None
+        yield data.getvalue()
+    elif suffix == ".gz":
+        packer = zlib.compressobj(wbits=31)  # with gzip's header
+        yield from map(packer.compress, pieces)
+        yield packer.flush()
+    else:
+        yield from pieces
+
+
+def _import_pyarrow(name: str) -> Any:
+    try:
+        import pyarrow.csv
+        import pyarrow.parquet
+    except ImportError:
+        raise InputError(
+            f"{name} is a Parquet file, which needs an extra: pip install 'hmm-tui[parquet]'"
+        ) from None
+    return pyarrow
 
 
 def main_sheets(sheets: dict[str, bytes]) -> list[str]:

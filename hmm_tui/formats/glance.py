@@ -2,9 +2,10 @@
 
 from pathlib import PurePath
 
+from hmm_tui.formats.containers import WORKBOOK_SUFFIXES
 from hmm_tui.formats.text_source import TextSource
 
-_READ_AS_CSV = (".xlsx", ".xlsm", ".xls", ".ods", ".parquet")
+_READ_AS_CSV = (*WORKBOOK_SUFFIXES, ".parquet")
 _LINES = 400
 _MOST_LINES = 100_000
 _LONGEST_LINE = 100_000

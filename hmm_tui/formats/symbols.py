@@ -115,10 +115,10 @@ def read_symbols(
         raise InputError(f"There is nothing to read in {name}.")
     offsets = offsets_of(cells.count(BETWEEN_CELLS) + 1 for cells in sequences)
     origin = Origin(name, np.array(numbers, dtype=np.int64), offsets[:-1])
-    notation = Notation("", dialect)
     pieces = list(_pieces(BETWEEN_CELLS.join(sequences)))
-    notation.columns.append(TextColumn("symbol", pieces, origin, notation))
-    return Table(tuple(notation.columns), origin, offsets, has_header=False)
+    # The notation doesn't list the column: such a circle would keep a live stream's cells alive.
+    column = TextColumn("symbol", pieces, origin, Notation("", dialect))
+    return Table((column,), origin, offsets, has_header=False)
 
 
 def _pieces(cells: str) -> Iterator[str]:

@@ -1,62 +1,62 @@
-"""The frames of a file, or of typed text, as one model reads them."""
+"""A table's observations, as the sequences that one model reads."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hmm_tui.formats.tables.table import MISSING, Codes, Column, ColumnKind, Table
 from hmm_tui.hmm.emissions.base import gaps_in
-from hmm_tui.hmm.emissions.poisson import not_counts
 from hmm_tui.hmm.sequences import Frames, Sequences
+from hmm_tui.series.clock import Clock
+from hmm_tui.series.order import RowOrder, order_rows
+from hmm_tui.series.patterns import fill_down, run_starts
+from hmm_tui.series.roles import Roles, resolve_roles
 from hmm_tui.series.schema import Schema
-from hmm_tui.series.sequences import (
-    clock_among,
-    filled_down,
-    grouping,
-    likely_sequence_column,
-    run_starts,
-)
-from hmm_tui.series.symbols import frames_of, recoded
-from hmm_tui.series.time_order import is_newest_first
+from hmm_tui.series.symbols import frames_of, holds_mostly, recoded
 from hmm_tui.support.arrays import Ints
 from hmm_tui.support.errors import InputError
-from hmm_tui.support.labels import UNKNOWN, indices_in
+from hmm_tui.support.limits import MAX_COUNT, MAX_OBSERVATION
 from hmm_tui.support.phrasing import counted
 from hmm_tui.support.quoting import listed, quoted
 
 
 @dataclass(frozen=True, eq=False)
 class Recording:
-    """Sequences end to end."""
+    """`data`, and where in `table` it came from. Frames count through all the sequences."""
 
     table: Table
-    frames: Frames
-    offsets: Ints
+    data: Sequences
     sequence_names: tuple[str, ...]
     columns: tuple[Column, ...]  # one for each channel
-    sequence_column: Column | None = None
-    label_column: str = ""  # as the model remembers it
+    label_column: Column | None = None
     model_labels: tuple[str, ...] = ()
     rows: Ints | None = None  # each frame's row of the table, where the orders differ
+    clock: Clock | None = None
+    ids: tuple[Column, ...] = ()
     notes: tuple[str, ...] = ()
 
     def __len__(self) -> int:
-        return len(self.frames)
+        return len(self.data.frames)
 
     @property
-    def data(self) -> Sequences:
-        return Sequences(self.frames, self.offsets)
+    def frames(self) -> Frames:
+        return self.data.frames
+
+    @property
+    def offsets(self) -> Ints:
+        return self.data.offsets
 
     @property
     def lengths(self) -> Ints:
-        return np.diff(self.offsets)
+        return self.data.lengths
 
     @property
     def sequences(self) -> int:
-        return len(self.offsets) - 1
+        return self.data.sequences
 
     @property
     def gaps(self) -> int:
@@ -65,19 +65,13 @@ class Recording:
     @cached_property
     def labels(self) -> Codes | None:
         """Each frame's true label. The symbols are the model's labels, then any others found."""
-        if self.label_column:
-            column = _remembered(self.table, self.label_column)
-        else:
-            column = _column_of_labels(self.table, self.model_labels, self.columns)
-        if column is None:
+        # A model that was written by hand, or renamed after training, remembers no label column.
+        texts = (c for c in self.table.columns if c.kind is ColumnKind.SYMBOLS)
+        fitting = (c for c in texts if c not in self.columns and holds_mostly(c, self.model_labels))
+        if (column := self.label_column or next(fitting, None)) is None:
             return None
         codes, names = recoded(column.codes(), self.model_labels)
         return Codes(codes if self.rows is None else codes[self.rows], names)
-
-    @property
-    def clock(self) -> Column | None:
-        """The column that says when, to show beside a frame's number."""
-        return clock_among([c for c in self.table.columns if c not in self.columns])
 
     def span(self, sequence: int) -> slice:
         return slice(int(self.offsets[sequence]), int(self.offsets[sequence + 1]))
@@ -86,25 +80,29 @@ class Recording:
         return self.frames[self.span(index)]
 
     def row_of(self, frame: int) -> int:
-        """`frame` counts through all the sequences."""
         return frame if self.rows is None else int(self.rows[frame])
+
+    def place(self, frame: int) -> str:
+        return self.table.origin.place(self.row_of(frame))
+
+    def in_row_order(self, by_frame: NDArray[Any]) -> NDArray[Any]:
+        return by_frame if self.rows is None else by_frame[np.argsort(self.rows)]
 
     def sequence_labels(self) -> Codes | None:
         """The one true label of each sequence, as a class model needs them."""
         if self.labels is None:
             return None
         codes, names = self.labels
-        found = np.full(self.sequences, MISSING)
-        filled = self.lengths > 0
-        found[filled] = np.maximum.reduceat(codes, self.offsets[:-1][filled])
+        found = np.maximum.reduceat(codes, self.offsets[:-1])
         clashes = (codes != np.repeat(found, self.lengths)) & (codes != MISSING)
-        for frame in np.flatnonzero(clashes)[:1].tolist():
+        if clashes.any():
+            frame = int(clashes.argmax())
             sequence = int(np.searchsorted(self.offsets, frame, side="right")) - 1
             raise InputError(
-                f"{self.table.origin.place(self.row_of(frame))}: the sequence "
-                f"{quoted(self.sequence_names[sequence])} has both {quoted(names[codes[frame]])} "
-                f"and {quoted(names[found[sequence]])}. A class is that of a whole sequence; for "
-                "states that change within one, train with a label column instead."
+                f"{self.place(frame)}: the sequence {quoted(self.sequence_names[sequence])} has "
+                f"both {quoted(names[codes[frame]])} and {quoted(names[found[sequence]])}. A class "
+                "is that of a whole sequence; for states that change within one, train with a "
+                "label column instead."
             )
         return Codes(found, names)
 
@@ -112,72 +110,66 @@ class Recording:
         """A new sequence begins wherever the true label changes."""
         if self.labels is None:
             return self
-        offsets = np.union1d(self.offsets, run_starts(filled_down(self.labels).codes))
+        codes = self.labels.codes
+        offsets = np.union1d(self.offsets, run_starts(fill_down(codes, codes == MISSING)))
         if len(offsets) == len(self.offsets):
             return self
         names = tuple(map(str, range(1, len(offsets))))
-        note = "No column names the sequences, so each run of one class is taken as a sequence."
-        return replace(self, offsets=offsets, sequence_names=names, notes=(*self.notes, note))
-
-    def oldest_first(self) -> Self:
-        """With each sequence turned round, if its dates run backwards."""
-        clock = self.clock
-        if clock is None or not len(self):
-            return self
-        rows = np.arange(len(self)) if self.rows is None else self.rows
-        if not is_newest_first(clock, rows[self.span(int(self.lengths.argmax()))]):
-            return self
-        mirrors = self.offsets[:-1] + self.offsets[1:] - 1
-        order = np.repeat(mirrors, self.lengths) - np.arange(len(self))
-        note = f"{quoted(clock.name)} runs backwards, so frames count from the bottom row up."
-        notes = (*self.notes, note)
-        return replace(self, frames=self.frames[order], rows=rows[order], notes=notes)
-
-    def require_counts(self) -> None:
-        for frame, channel in np.argwhere(not_counts(self.frames))[:1].tolist():
-            row, column = self.row_of(frame), self.columns[channel]
-            raise InputError(
-                f"{self.table.origin.place(row)}: {quoted(column.text(row))} is not a count. A "
-                "Poisson model reads whole numbers from 0 up."
-            )
+        notes = (*self.notes, "Each run of one class is taken as a sequence.")
+        data = self.data._replace(offsets=offsets)
+        return replace(self, data=data, sequence_names=names, ids=(), notes=notes)
 
 
-def recording_of(table: Table, schema: Schema, labels: Sequence[str] = ()) -> Recording:
-    """`labels` are the model's. The remembered sequence and label columns may be absent."""
-    label = _remembered(table, schema.label_column)
-    sequence = _remembered(table, schema.sequence_column)
-    columns = reading_columns(table, schema, [column for column in (label, sequence) if column])
-    sequence = sequence or likely_sequence_column(table, [*columns, *filter(None, [label])])
-    offsets, names, rows, notes = grouping(table, sequence)
-    frames = frames_in(table, columns, schema.symbols)
-    recording = Recording(
+def recording_of(
+    table: Table,
+    schema: Schema,
+    labels: Sequence[str] = (),
+    *,
+    order: RowOrder | None = None,
+    are_counts: bool = False,
+) -> Recording:
+    """`labels` are the model's. The label, id and time columns that it remembers may be absent."""
+    is_wide = len(table.columns) > 1
+    label = table.find(schema.label_column) if schema.label_column and is_wide else None
+    columns = observed_columns(table, schema)
+    order = order or order_rows(
         table,
-        frames if rows is None else frames[rows],
-        offsets,
-        names,
-        tuple(columns),
-        sequence,
-        schema.label_column,
-        tuple(labels),
-        rows,
-        (*table.notes, *notes),
+        [*columns, *filter(None, [label])],
+        table.keep_present(schema.time_column),
+        table.keep_present(schema.sequence_column),
     )
-    return recording.oldest_first()
+    frames = frames_in(table, columns, schema.symbols, are_counts=are_counts)
+    return Recording(
+        table,
+        Sequences(frames if order.rows is None else frames[order.rows], order.offsets),
+        order.names,
+        tuple(columns),
+        label,
+        tuple(labels),
+        order.rows,
+        order.clock,
+        order.ids,
+        (*table.notes, *order.notes),
+    )
 
 
-def reading_columns(table: Table, schema: Schema, taken: Sequence[Column] = ()) -> list[Column]:
+def observed_columns(table: Table, schema: Schema) -> list[Column]:
     """The column for each of the model's channels."""
     if schema.columns:
         return table.select(schema.columns)
-    if len(table.columns) == schema.channels == 1:
+    if len(table.columns) == schema.channels and (schema.channels == 1 or not table.has_header):
         return list(table.columns)
-    free = [column for column in table.columns if column not in taken]
+    label, sequence, time = map(
+        table.keep_present, (schema.label_column, schema.sequence_column, schema.time_column)
+    )
+    free = [c for c in table.columns if c not in (*table.listed(label), *table.listed(sequence))]
     if schema.symbols:
-        fitting = [column for column in free if _holds_mostly(column, schema.symbols)]
-    elif not table.has_header and len(free) == schema.channels:
-        fitting = free
+        fitting = [column for column in free if holds_mostly(column, schema.symbols)]
     else:
-        fitting = [c for c in free if c.kind in (ColumnKind.NUMBERS, ColumnKind.COUNTS)]
+        asked = Roles(label=label, sequence=sequence, time=time)
+        fitting = table.select(resolve_roles([table], asked, may_ask=False).roles.columns)
+        if len(fitting) != schema.channels:
+            fitting = [column for column in fitting if column.kind.holds_numbers]
     if len(fitting) == schema.channels:
         return fitting
     wanted = f"the symbols {listed(schema.symbols)}" if schema.symbols else "numbers"
@@ -189,34 +181,30 @@ def reading_columns(table: Table, schema: Schema, taken: Sequence[Column] = ()) 
 
 
 def frames_in(
-    table: Table, columns: Sequence[Column], symbols: Sequence[str], frames_before: int = 0
+    table: Table,
+    columns: Sequence[Column],
+    symbols: Sequence[str],
+    frames_before: int = 0,
+    *,
+    are_counts: bool = False,
 ) -> Frames:
     """In the table's order. `frames_before` have come already, in a stream."""
-    if not symbols:
-        return np.column_stack([column.numbers() for column in columns])
 
     def place(row: int) -> str:
         sequence = int(np.searchsorted(table.offsets, row, side="right")) - 1
         position = frames_before + row + 1 - (0 if frames_before else table.offsets[sequence])
         return f"position {position} ({table.origin.place(row)})"
 
-    return frames_of(columns[0].codes(), symbols, place)
-
-
-def _remembered(table: Table, name: str) -> Column | None:
-    return table.find(name) if name and len(table.columns) > 1 else None
-
-
-def _column_of_labels(table: Table, labels: Sequence[str], used: Sequence[Column]) -> Column | None:
-    """For a model that was written by hand, or whose states were named after training."""
-    free = (c for c in table.columns if c not in used and c.kind is ColumnKind.SYMBOLS)
-    return next((column for column in free if _holds_mostly(column, labels)), None)
-
-
-def _holds_mostly(column: Column, known: Sequence[str]) -> bool:
-    if column.kind not in (ColumnKind.SYMBOLS, ColumnKind.COUNTS):
-        return False
-    codes, symbols = column.codes()
-    is_known = indices_in(known, symbols) != UNKNOWN
-    present = codes[codes != MISSING]
-    return bool(2 * np.count_nonzero(is_known[present]) > len(present))
+    if symbols:
+        return frames_of(columns[0].codes(), symbols, place)
+    frames = np.column_stack([column.numbers() for column in columns])
+    wrong = (frames > MAX_OBSERVATION) | (frames < -MAX_OBSERVATION)
+    rule = f"is beyond {MAX_OBSERVATION:g}, the limit. If it marks a gap, write NA."
+    if are_counts:
+        wrong = (frames < 0) | (frames > np.floor(frames)) | (frames > MAX_COUNT)
+        rule = "is not a count. The model reads whole numbers from 0 up."
+    if wrong.any():
+        row, channel = divmod(int(wrong.argmax()), len(columns))
+        cell, name = quoted(columns[channel].text(row)), quoted(columns[channel].name)
+        raise InputError(f"{table.origin.place(row)}: {cell} in the column {name} {rule}")
+    return frames

@@ -6,7 +6,7 @@ import numpy as np
 
 from hmm_tui.formats.symbols import read_symbols
 from hmm_tui.formats.tables.cells import NO_SYMBOL
-from hmm_tui.formats.tables.table import MISSING, Codes
+from hmm_tui.formats.tables.table import MISSING, Codes, Column, ColumnKind
 from hmm_tui.formats.text_source import split_lines
 from hmm_tui.hmm.emissions.base import GAP
 from hmm_tui.support.arrays import Ints
@@ -77,6 +77,15 @@ def frames_of(found: Codes, symbols: Sequence[str], place: Callable[[int], str])
             f"that the model knows. It knows {listed(symbols)}."
         )
     return frames
+
+
+def holds_mostly(column: Column, known: Sequence[str]) -> bool:
+    if column.kind not in (ColumnKind.SYMBOLS, ColumnKind.FLAGS, ColumnKind.COUNTS):
+        return False
+    codes, symbols = column.codes()
+    is_known = indices_in(known, symbols) != UNKNOWN
+    present = codes[codes != MISSING]
+    return bool(2 * np.count_nonzero(is_known[present]) > len(present))
 
 
 def are_bases(symbols: Sequence[str]) -> bool:

@@ -5,6 +5,8 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+from hmm_tui.formats.tables.times import is_time
+
 # No cell holds this, since TextSource refuses it. Many cells are kept as one string with it.
 BETWEEN_CELLS = "\0"
 
@@ -17,10 +19,14 @@ _NO_NUMBER = frozenset(
     (*map(str.lower, NO_SYMBOL), "-nan", "n.a.", "none", "missing", "-", "--", "–", "—", ".", "..")
 )
 
+# Each pair is false, then true.
+FLAGS = (("false", "true"), ("no", "yes"), ("off", "on"), ("n", "y"), ("f", "t"), ("không", "có"))
+SCALES = {"": 1.0, "k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9, "T": 1e12}  # as in 10.5M
+
 _CURRENCY = "[$€£¥₫]"
 UNIT = (
     rf"(?:%|‰|{_CURRENCY}|°[CFK]?|(?:[kcmμn]?[gmsVAW]|[kMG]?(?:Hz|Pa|B|Wh)|[mc]?[lL]|hPa|min|sec|h"
-    r"|deg|rad|bpm|rpm|ppm|dB|mph|lbs?|ft|mi|bar|mmHg|kcal|lux|[NJKCF])(?:/\w+)?(?:\^?[23])?)"
+    r"|deg|rad|bpm|rpm|ppm|dB|mph|lbs?|ft|mi|bar|mmHg|kcal|lux|[NJKCFkMT])(?:/\w+)?(?:\^?[23])?)"
 )
 _NUMBER = re.compile(
     rf"(?P<sign>[-+]?)(?P<currency>{_CURRENCY} ?)?"
@@ -30,25 +36,11 @@ _NUMBER = re.compile(
 )
 _INFINITY = re.compile(r"[-+−]?(inf(inity)?|∞)", re.IGNORECASE)
 
-_MONTH = r"(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])(?:[a-z]{0,6})\.?"
-_DATE = (
-    r"\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:\d{4}|\d\d)|\d{4}[-/]\d\d|\d\d?/\d{4}"
-    r"|\d{4}[- ]?[QWM]\d\d?|Q\d[- ]\d{4}|\d{8}(?=T)|\d{4}年\d\d?月(?:\d\d?日)?"
-    rf"|\d\d?\.?[- /]?{_MONTH}(?:[- /,]*\d{{2,4}})?|{_MONTH}[- /]\d\d?(?:,? \d{{4}})?"
-    rf"|{_MONTH}[- /]\d{{4}}|\d{{4}}[- ]{_MONTH}(?:[- ]\d\d?)?"
+_TOTAL = r"(grand |sub-?)?(totals?|totale|sum|summe|gesamt|tổng|cộng)"
+_STATISTIC = (
+    r"mean|average|avg|median|min(imum)?|max(imum)?|std|stdev|sd|count|overall|all|trung bình"
 )
-_CLOCK = r"\d+:\d\d(?::\d\d)?(?:[.,:]\d+)?(?: ?(?:[ap]\.?m\.?|SA|CH))?"
-_ZONE = r"(?: ?(?:Z|[A-Z]{3,4}|(?:UTC|GMT)?[-+]\d\d?:?(?:\d\d)?))?"
-_TIME = re.compile(
-    rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?:{_DATE})"
-    rf"(?:(?:T|,? +|_)(?:{_CLOCK}|\d{{6}}){_ZONE}(?: \d{{4}})?)?|(?:\d+ days?,? )?{_CLOCK}{_ZONE}",
-    re.IGNORECASE,
-)
-_SUMMARY = re.compile(
-    r"(grand |sub-?)?(totals?|totale|sum|summe|gesamt|mean|average|avg|median|min(imum)?|max(imum)?"
-    r"|std|stdev|sd|count|overall|all|tổng( cộng| số)?|cộng|trung bình)\s*[:.]?",
-    re.IGNORECASE,
-)
+_SUMMARY = rf"({_TOTAL}|{_STATISTIC})( \S+){{0,4}}|(\S+ ){{1,3}}({_TOTAL}|mean|average)"
 _FORMULA = re.compile(r"\s*(?!-\d+(\.\d+)?$)[-+=@＝＋－＠].")
 _LONGEST_VALUE = 400
 
@@ -91,10 +83,6 @@ def is_number(cell: str) -> bool:
     return numeral(cell) is not None or _INFINITY.fullmatch(cell.strip()) is not None
 
 
-def is_time(cell: str) -> bool:
-    return len(cell) <= _LONGEST_VALUE and _TIME.fullmatch(" ".join(cell.split())) is not None
-
-
 @lru_cache(maxsize=4096)
 def is_value(cell: str) -> bool:
     return is_number(cell) or is_time(cell)
@@ -105,8 +93,16 @@ def is_word(cell: str) -> bool:
 
 
 def is_summary(cell: str) -> bool:
-    """Whether it is a label such as `Total` or `Mean:`."""
-    return _SUMMARY.fullmatch(unicodedata.normalize("NFC", cell.strip())) is not None
+    """Whether it is a label such as `Total sales` or `Mean:`."""
+    return re.fullmatch(_SUMMARY, _plain_words(cell)) is not None
+
+
+def is_total(cell: str) -> bool:
+    return re.search(rf"\b{_TOTAL}\b", _plain_words(cell)) is not None
+
+
+def _plain_words(cell: str) -> str:
+    return unicodedata.normalize("NFC", cell[:_LONGEST_VALUE]).lower().strip().rstrip(":. ")
 
 
 def is_note(cells: list[str]) -> bool:

@@ -11,14 +11,15 @@ from itertools import accumulate, count, islice
 
 import numpy as np
 
-from hmm_tui.formats.tables import kinds
+from hmm_tui.formats.tables import times
 from hmm_tui.formats.tables.cells import (
     BETWEEN_CELLS,
+    FLAGS,
     NO_SYMBOL,
+    SCALES,
     from_spreadsheet_text,
     is_missing,
     is_number,
-    is_time,
     numeral,
 )
 from hmm_tui.formats.tables.numbers import (
@@ -38,6 +39,7 @@ from hmm_tui.formats.tables.table import (
     ColumnKind,
     Dialect,
     Origin,
+    kind_of_numbers,
 )
 from hmm_tui.support.arrays import Floats
 from hmm_tui.support.errors import AmbiguousInputError, InputError, Meaning
@@ -46,6 +48,7 @@ from hmm_tui.support.quoting import quoted
 
 _SAMPLE_PIECES = 4
 _SAMPLE_CELLS = 40
+_FEWEST_SYMBOLS = 8
 # Not 1.000, which may be a thousand.
 _WHOLE_WITH_DECIMALS = re.compile(r"-?\d{1,15}([.,](0{1,2}|0{4,})|(\.\d+)?[eE][-+]\d\d)")
 
@@ -80,40 +83,37 @@ class TextColumn(Column):
 
     def __init__(self, name: str, pieces: list[str], origin: Origin, notation: Notation) -> None:
         self.name = name
-        self.is_row_names = False  # The first column of pandas and R, which has no heading.
         self._pieces = pieces
         self._origin = origin
         self._notation = notation
+        self._last_split: tuple[int, list[str]] = (-1, [])
 
     @cached_property
     def kind(self) -> ColumnKind:
         if not self._sample:
             return ColumnKind.EMPTY
-        if 2 * sum(map(is_time, self._sample)) > len(self._sample):
-            return ColumnKind.TIME
-        if self.is_row_names:
-            return ColumnKind.INDEX
-        is_alone = len(self._notation.columns) == 1
-        if not is_alone and (named := kinds.kind_from_name(self.name)):
-            return named
+        if 2 * sum(map(times.is_time, self._sample)) > len(self._sample):
+            is_dated = 2 * sum(map(times.is_date, self._sample)) > len(self._sample)
+            return ColumnKind.DATES if is_dated else ColumnKind.DURATIONS
         if not self.holds_numbers:
-            return ColumnKind.SYMBOLS if is_alone else kinds.kind_of_words(self.name, self._codes)
+            return ColumnKind.FLAGS if self._truths else ColumnKind.SYMBOLS
         try:
-            values = self._numbers
+            return kind_of_numbers(self._numbers)
         except InputError:  # It is raised again if the column is used.
             return ColumnKind.NUMBERS
-        if is_alone:
-            return kinds.reading_kind(values)
-        return kinds.kind_of_numbers(self.name, values, is_first=self is self._notation.columns[0])
 
     @cached_property
     def holds_numbers(self) -> bool:
         """A few words among numbers are faults in it, and don't make it a column of symbols."""
-        numbers = [cell for cell in self._sample if is_number(cell) and not is_time(cell)]
+        numbers = [cell for cell in self._sample if is_number(cell) and not times.is_time(cell)]
         units = {found.unit for found in map(numeral, numbers) if found}
-        if len(units) > 1 and all(len(unit) == 1 and unit.isupper() for unit in units):  # 1A, 2C.
+        are_letters = all(len(unit) == 1 and unit.isupper() for unit in units)
+        if len(units) > 1 and are_letters and not units <= SCALES.keys():  # Seats: 1A, 2C.
             return False
         words = set(self._sample).difference(numbers)
+        is_wordy = 5 * (len(self._sample) - len(numbers)) >= len(self._sample) >= _FEWEST_SYMBOLS
+        if is_wordy and len(set(numbers)) <= min(2 * len(words), 5):  # As in +, 0 and -.
+            return False
         return 2 * len(numbers) >= len(self._sample) > 0 or len(set(numbers)) > 3 * len(words)
 
     @cached_property
@@ -121,6 +121,10 @@ class TextColumn(Column):
         return proven_decimal_mark(self._pieces)
 
     def numbers(self) -> Floats:
+        if self.kind in (ColumnKind.DATES, ColumnKind.DURATIONS):
+            return self._seconds
+        if self.kind is ColumnKind.FLAGS:
+            return np.array([*self._truths, np.nan])[self._codes.codes]
         return self._numbers
 
     def codes(self) -> Codes:
@@ -128,8 +132,45 @@ class TextColumn(Column):
 
     def text(self, row: int) -> str:
         piece = bisect_right(self._starts, row) - 1
-        index = row - self._starts[piece]
-        return self._pieces[piece].split(BETWEEN_CELLS, index + 1)[index].strip()
+        last, cells = self._last_split  # Callers mostly ask for neighbouring rows.
+        if piece != last:
+            cells = self._pieces[piece].split(BETWEEN_CELLS)
+            self._last_split = piece, cells
+        return cells[row - self._starts[piece]].strip()
+
+    @cached_property
+    def _truths(self) -> list[bool]:
+        """What each symbol says, if they all say true or false."""
+        for pair in FLAGS:
+            if all(cell.strip().casefold() in pair for cell in self._sample):
+                words = [symbol.casefold() for symbol in self._codes.symbols]
+                # A column of only F, or only N, is more likely to be a code.
+                if set(words) == set(pair) or (set(words) < set(pair) and len(pair[0]) > 1):
+                    return [word == pair[1] for word in words]
+        return []
+
+    @cached_property
+    def _seconds(self) -> Floats:
+        fields = times.read_fields(BETWEEN_CELLS.join(self._pieces))
+        for row in np.flatnonzero(np.isnan(fields["is_time"])).tolist():
+            if not is_missing(self.text(row)):
+                raise InputError(
+                    f"{self._describe(row)} isn't a date or a time, as the others are. Correct it, "
+                    "or write NA for a gap."
+                )
+        stated = self._notation.dialect.dates
+        orders = [stated] if stated else times.possible_orders(fields)
+        if len(orders) == 1:
+            return times.to_seconds(fields, orders[0])
+        row = int(np.nanargmax(fields["first"] != fields["second"]))
+        raise AmbiguousInputError(
+            f"{self._describe(row)} could start with the day or with the month, and the order of "
+            "the rows depends on it.",
+            [
+                Meaning("The day comes first.", {"--dates": "day-first"}),
+                Meaning("The month comes first.", {"--dates": "month-first"}),
+            ],
+        )
 
     @cached_property
     def _starts(self) -> list[int]:
@@ -144,7 +185,7 @@ class TextColumn(Column):
 
     @cached_property
     def _numbers(self) -> Floats:
-        parser = NumberParser(self._decimal_mark())
+        parser = NumberParser(self._decimal_mark(), is_scaled=self._is_scaled())
         values = np.empty(self._starts[-1])
         for piece, start, end in self._spans():
             try:
@@ -168,6 +209,13 @@ class TextColumn(Column):
             found = ["" if symbol == "null" else symbol for symbol in found]
         merged, symbols = _merge_spellings(found, np.bincount(codes).tolist())
         return Codes(np.array(merged, dtype=np.int64)[codes], symbols)
+
+    def _is_scaled(self) -> bool:
+        """As in 980K and 1.2M. A column of only K or B is in kelvins or bytes."""
+        found = [numeral(cell) for cell in self._sample if cell.strip()[-1:] in SCALES]
+        units = {each.unit for each in found if each}
+        is_mixed = len(units) > 1 or (bool(units) and len(found) < len(self._sample))
+        return units <= SCALES.keys() and (is_mixed or not units.isdisjoint("kM"))
 
     def _spans(self) -> Iterator[tuple[str, int, int]]:
         return zip(self._pieces, self._starts, islice(self._starts, 1, None), strict=False)
@@ -247,13 +295,13 @@ def _merge_spellings(spellings: list[str], counts: list[int]) -> tuple[list[int]
     codes: dict[str, int] = {}
     best: dict[int, tuple[int, str]] = {}
     merged = []
-    for symbol, times in zip(spellings, counts, strict=True):
+    for symbol, uses in zip(spellings, counts, strict=True):
         if symbol in NO_SYMBOL:
             merged.append(MISSING)
             continue
         code = codes.setdefault(label_key(symbol), len(codes))
-        if times > best.get(code, (0, ""))[0]:
-            best[code] = times, symbol
+        if uses > best.get(code, (0, ""))[0]:
+            best[code] = uses, symbol
         merged.append(code)
     return merged, tuple(symbol for _, symbol in best.values())
 

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from hmm_tui.formats.tables.cells import NO_SYMBOL, UNIT, is_time, is_value, is_word, numeral
+from hmm_tui.formats.tables.cells import NO_SYMBOL, UNIT, is_value, is_word, numeral
 from hmm_tui.formats.tables.splitting import Row
 from hmm_tui.formats.tables.table import name_key
+from hmm_tui.formats.tables.times import is_time
 
 _BRACKETS_OR_RULE = re.compile(r"[(\[].*[)\]]|:?[-=–—]+:?")
 _UNIT = re.compile(
@@ -18,6 +19,7 @@ _UNIT = re.compile(
 _NUMBER_AMONG_WORDS = re.compile(r"(?<![\w^/(\[])\d")
 _PLAIN_NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
 _ROWS_BELOW = 30
+_MOST_HEADER_ROWS = 5
 _ENOUGH_ROWS = 5
 _SHORTEST_AXIS = 3
 
@@ -62,8 +64,51 @@ def join_headings(rows: list[list[str]]) -> list[str]:
 
     A row that says the same above every column, such as one ticker, is left out.
     """
-    telling = [cells for cells in rows if len(set(_filled(cells))) > 1] or rows[-1:]
-    return [" ".join(_filled(list(parts))) for parts in zip(*telling, strict=True)]
+    columns = [list(parts) for parts in zip(*rows, strict=True)]
+    stacked = [parts for parts in columns if len(_filled(parts)) > 1]
+    telling = [at for at in range(len(rows)) if len({parts[at] for parts in stacked}) > 1] or [0]
+    return [
+        " ".join(_filled([parts[at] for at in telling]) or _filled(parts)).strip()
+        for parts in columns
+    ]
+
+
+def stack_header(
+    rows: list[Row], at: int, values: frozenset[int]
+) -> tuple[range, list[str]] | None:
+    """The rows and the names of a header of several rows, as pandas writes one, if `at` is in one.
+
+    Either its names repeat, or a last row names the index and nothing else.
+    """
+    width = len(rows[at].cells)
+
+    def is_header_row(index: int) -> bool:
+        cells = rows[index].cells if 0 <= index < len(rows) - 1 else []
+        is_free = len(cells) == width and not any(map(is_value, cells))
+        return is_free and any(is_word(cells[column]) for column in values if column < width)
+
+    def has_repeats(names: list[str]) -> bool:
+        return len(set(_filled(names))) < len(_filled(names))
+
+    first, stop = at, at + 1
+    while is_header_row(stop) and stop - at < _MOST_HEADER_ROWS:
+        stop += 1
+    names_index = (
+        stop > at + 1 and not rows[stop - 1].cells[-1].strip() and bool(rows[stop - 1].cells[0])
+    )
+    if not names_index and not has_repeats(rows[at].cells):
+        return None
+    if stop - at - names_index == 1 and has_repeats(rows[at].cells) and is_header_row(at - 1):
+        first -= 1
+    if stop - first == 1:
+        return None
+    levels = [row.cells for row in rows[first : stop - names_index]]
+    if first < at:  # A merged cell is saved in its first column alone.
+        levels[0] = list(accumulate(levels[0], _fill_from_left))
+    index = rows[stop - 1].cells if names_index else []
+    count = len(_filled(index)) or int(levels[0].count(levels[0][0]) == 1)
+    leading = index[:count] or join_headings([cells[:count] for cells in levels[::-1]])
+    return range(first, stop), [*leading, *join_headings([cells[count:] for cells in levels])]
 
 
 def header_in_comment(comment: Row, width: int) -> Row | None:
@@ -139,7 +184,7 @@ def _top_above_values(rows: list[Row], values: frozenset[int]) -> Top:
 
 
 def _is_better_header(row: Row, above: Row) -> bool:
-    """Whether the words above were only a title. If not, these are faulty readings."""
+    """Whether the words above were only a title. If not, these are faulty cells."""
     names, title = _filled(row.cells), _filled(above.cells)
     if len(set(names)) < len(names) or len(names) < len(title):
         return False
@@ -205,6 +250,10 @@ def _has_names_below(below: list[list[str]], values: frozenset[int]) -> bool:
         len(cells) > max(values) and all(is_word(cells[column]) for column in values)
         for cells in below
     )
+
+
+def _fill_from_left(left: str, cell: str) -> str:
+    return cell.strip() or left
 
 
 def _filled(cells: list[str]) -> list[str]:

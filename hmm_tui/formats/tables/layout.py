@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hmm_tui.formats.tables.cells import from_spreadsheet_text, is_summary, is_value, is_word
-from hmm_tui.formats.tables.headers import find_top, has_names, header_in_comment
+from hmm_tui.formats.tables.headers import find_top, has_names, header_in_comment, stack_header
 from hmm_tui.formats.tables.separators import find_separator, usual_width
 from hmm_tui.formats.tables.splitting import Row, is_empty, is_remark, split_rows
 
@@ -26,6 +26,7 @@ class Layout:
     first_data_line: int
     value_columns: frozenset[int]
     body: list[list[str]]
+    more_header: list[int]  # the lines, from 1, of the header's other rows
 
     @property
     def regularity(self) -> float:
@@ -49,17 +50,25 @@ def find_layout(
     rows = [row for row in filled if not is_remark(row.cells, width)]
     values = _value_columns(rows)
     at, first = find_top(rows, values, columns, symbols)
+    stacked = stack_header(rows, at, values) if at is not None else None
+    header_rows, names = stacked or (range(0), [])
+    first = header_rows.stop if stacked else first
     body = [row.cells for row in rows[first:]]
     first_data_line = rows[first].start if body else filled[-1].end if filled else 0
     header = None if at is None else rows[at]
     if header is None and (above := [row for row in filled if row.start < first_data_line]):
         header = header_in_comment(above[-1], width)
-    headings = tuple(map(_heading, header.cells)) if header else ()
+    headings = tuple(map(_heading, names or header.cells)) if header else ()
     if headings and _has_unnamed_row_numbers(len(headings), body):
         headings = ("", *headings)
-    preamble = [row for index, row in enumerate(rows[:first]) if index != at]
+    preamble = [
+        row for index, row in enumerate(rows[:first]) if index != at and index not in header_rows
+    ]
+    more_header = [rows[index].end for index in header_rows if index != at]
     width = len(headings) or width
-    return Layout(separator, width, preamble, header, headings, first_data_line, values, body)
+    return Layout(
+        separator, width, preamble, header, headings, first_data_line, values, body, more_header
+    )
 
 
 def _heading(cell: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import msgspec
 import numpy as np
 
-from hmm_tui.formats.tables.cells import BETWEEN_CELLS, is_missing, is_number, numeral
+from hmm_tui.formats.tables.cells import BETWEEN_CELLS, SCALES, is_missing, is_number, numeral
 from hmm_tui.support.arrays import Floats
 
 OTHER_MARK = {".": ",", ",": "."}
@@ -77,8 +77,9 @@ def looks_like_thousands(pieces: list[str], mark: str) -> bool:
 class NumberParser:
     """Parses one column, piece by piece. A unit may follow the numbers if it is always the same."""
 
-    def __init__(self, decimal_mark: str) -> None:
+    def __init__(self, decimal_mark: str, *, is_scaled: bool = False) -> None:
         self._mark = decimal_mark
+        self._scales = SCALES if is_scaled else {}
         self._unit: str | None = None
 
     def parse(self, piece: str) -> Floats:
@@ -121,13 +122,14 @@ class NumberParser:
         if parts is None:
             mark = "point" if self._mark == "." else "comma"
             raise ValueError(f"isn't a number with a decimal {mark}, as the others are")
-        if self._unit not in (None, found.unit):
+        unit = "" if found.unit in self._scales else found.unit
+        if self._unit not in (None, unit):
             above = f"are in {self._unit!r}" if self._unit else "have none"
             has = "has another unit" if found.unit else "has no unit"
             raise ValueError(f"{has}: the numbers above it {above}")
-        self._unit = found.unit
+        self._unit = unit
         whole = parts[1] if parts[1].isdigit() else re.sub(r"\D", "", parts[1])
-        value = float(f"0{whole}.{parts[2] or 0}{found.exponent}")
+        value = float(f"0{whole}.{parts[2] or 0}{found.exponent}") * self._scales.get(found.unit, 1)
         if math.isinf(value):
             raise ValueError("isn't finite")
         return -value if found.is_negative else value

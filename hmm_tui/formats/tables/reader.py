@@ -10,7 +10,7 @@ from hmm_tui.formats.tables.cells import BETWEEN_CELLS
 from hmm_tui.formats.tables.columns import Notation, TextColumn
 from hmm_tui.formats.tables.footers import drop_footers
 from hmm_tui.formats.tables.layout import Layout
-from hmm_tui.formats.tables.rows import Batch, RowReader
+from hmm_tui.formats.tables.rows import RowBatch, RowReader
 from hmm_tui.formats.tables.table import Dialect, Origin, Table
 from hmm_tui.formats.text_source import TextSource
 from hmm_tui.support.arrays import Ints, offsets_of
@@ -26,7 +26,7 @@ class Original(NamedTuple):
     layout: Layout
     odd_rows: Ints
     notation: Notation
-    footers: list[int]  # their lines
+    padded_lines: list[int]  # of footers and further header rows, which get empty cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,12 +56,14 @@ def read_table(
         table.offsets,
         table.has_header,
         notes=tuple(_notes(layout, reader, footers, table)),
-        original=Original(kept, layout, odd_rows, notation, footers) if keep_text else None,
+        original=Original(kept, layout, odd_rows, notation, footers + layout.more_header)
+        if keep_text
+        else None,
     )
 
 
 def table_of(
-    batches: list[Batch], layout: Layout, name: str, notation: Notation, least_width: int = 1
+    batches: list[RowBatch], layout: Layout, name: str, notation: Notation, least_width: int = 1
 ) -> Table:
     """Leaves out columns with neither a name nor a value, if `least_width` others remain."""
     origin = Origin(name, np.concatenate([batch.lines for batch in batches]))
@@ -96,7 +98,7 @@ def _notes(layout: Layout, reader: RowReader, footers: list[int], table: Table) 
     if reader.first_empty_row and reader.first_empty_row < table.origin.lines[-1]:
         yield (
             f"Left out empty rows, the first on line {reader.first_empty_row}. "
-            "For a frame with no readings, write NA."
+            "For a frame with no observations, write NA."
         )
     if summaries := sorted(reader.summary_rows + footers):
         yield f"Left out totals or notes: {_lines(summaries)}."

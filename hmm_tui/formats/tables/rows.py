@@ -22,11 +22,12 @@ from hmm_tui.formats.tables.splitting import (
 from hmm_tui.formats.text_source import split_lines
 from hmm_tui.support.arrays import Ints
 from hmm_tui.support.errors import InputError
+from hmm_tui.support.limits import MAX_CELL_CHARACTERS
 from hmm_tui.support.phrasing import counted
 from hmm_tui.support.quoting import quoted
 
 
-class Batch(NamedTuple):
+class RowBatch(NamedTuple):
     """A piece for each column, and the line on which each row starts."""
 
     pieces: list[str]
@@ -53,7 +54,7 @@ class RowReader:
         blank = rf"[\s{re.escape(layout.separator)}]*?\n"
         self._odd_line = re.compile(rf"\n(?![-\d])(?: *(?:{odd_start})|{blank})")
 
-    def batches(self, blocks: Iterable[str]) -> Iterator[Batch]:
+    def batches(self, blocks: Iterable[str]) -> Iterator[RowBatch]:
         line, held = 1, ""
         to_skip = self._layout.first_data_line
         for block in blocks:
@@ -70,7 +71,7 @@ class RowReader:
                 if self._padding:
                     odd_rows = np.column_stack([numbers, numbers, np.full(count, self._padding)])
                     self.odd_rows.frombytes(odd_rows.tobytes())
-                yield Batch(pieces, numbers)
+                yield RowBatch(pieces, numbers)
                 line += count
                 continue
             lines = split_lines(text)
@@ -79,7 +80,7 @@ class RowReader:
             if kept:
                 columns = zip(*(row.cells for row in kept), strict=True)
                 starts = np.array([row.start for row in kept], dtype=np.int64)
-                yield Batch([BETWEEN_CELLS.join(cells) for cells in columns], starts + line)
+                yield RowBatch([BETWEEN_CELLS.join(cells) for cells in columns], starts + line)
             done = rows[-1].end if rows else 0
             line, held = line + done, "".join(lines[done:])
         if held:
@@ -87,7 +88,9 @@ class RowReader:
 
     def _plain_pieces(self, text: str) -> list[str] | None:
         """None if any line may need a closer look."""
-        layout = self._layout
+        layout, half = self._layout, MAX_CELL_CHARACTERS // 2
+        if any(text.find("\n", at, at + half) < 0 for at in range(0, len(text) - half, half)):
+            return None
         plain = without_needless_quotes("\n" + with_line_feeds(text), layout.separator)
         if plain is None or self._odd_line.search(plain):
             return None

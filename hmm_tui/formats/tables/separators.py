@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from hmm_tui.formats.tables.cells import is_time, is_value, is_word
+from hmm_tui.formats.tables.cells import is_value, is_word
 from hmm_tui.formats.tables.headers import has_names
 from hmm_tui.formats.tables.splitting import ONE_COLUMN, SPACES, WIDE_SPACES, is_remark, split_rows
+from hmm_tui.formats.tables.times import is_time
 
 # In order of preference, where two fit equally.
 _MARKS = ("\t", ";", "|", ",")

@@ -1,5 +1,6 @@
 """Frames in named columns: what a CSV file, a FASTA file and typed symbols are all read into."""
 
+import csv
 import re
 import unicodedata
 from abc import ABC, abstractmethod
@@ -15,22 +16,23 @@ from hmm_tui.support.errors import InputError
 from hmm_tui.support.quoting import listed, quoted
 
 MISSING = -1
+NO_COLUMN = "none"  # as `--time` and `--sequence` take it
 
 
 class ColumnKind(StrEnum):
-    """What a column looks like. The values read well in a message."""
+    """A column's type, from its cells alone. The values read well in a message."""
 
     NUMBERS = "numbers"
     COUNTS = "counts"  # whole, and none below 0
+    DATES = "dates"  # with or without a time of day
+    DURATIONS = "times"  # 6:30, which may be a time of day too
+    FLAGS = "true or false"
     SYMBOLS = "symbols"
-    TIME = "dates or times"
-    INDEX = "a running index"
-    ID = "ids"
     EMPTY = "empty"
 
     @property
-    def is_reading(self) -> bool:
-        return self in (ColumnKind.NUMBERS, ColumnKind.COUNTS, ColumnKind.SYMBOLS)
+    def holds_numbers(self) -> bool:
+        return self in (ColumnKind.NUMBERS, ColumnKind.COUNTS)
 
 
 def kind_of_numbers(values: Floats) -> ColumnKind:
@@ -60,6 +62,7 @@ class Column(ABC):
     """Any column can be asked for in either form, whatever its kind. Results may be shared."""
 
     name: str
+    is_row_names = False  # The first column of pandas and R, which has no heading.
 
     @property
     @abstractmethod
@@ -67,7 +70,7 @@ class Column(ABC):
 
     @abstractmethod
     def numbers(self) -> Floats:
-        """NaN where a reading is missing. A cell that is no finite number raises InputError."""
+        """NaN for a gap, seconds for a time, and 1 for true. Any other word raises InputError."""
 
     @abstractmethod
     def codes(self) -> Codes:
@@ -143,7 +146,27 @@ class Table:
             present = f"Its columns are {listed(self.names)}."
         else:
             present = f"It has no header, so its columns go by number: {listed(self.names)}."
+        bare = _name_key_without_unit(name)
+        if twin := next(
+            (each for each in self.names if _name_key_without_unit(each) == bare), None
+        ):
+            raise InputError(
+                f"{self.origin.name} has {quoted(twin)}, and {quoted(name)} is needed. "
+                "Convert it to that unit."
+            )
         raise InputError(f"{self.origin.name} has no column {quoted(name)}. {present}")
+
+    def listed(self, names: str) -> list[Column]:
+        """The columns that an option names, with commas between them."""
+        if names == NO_COLUMN:
+            return []
+        return list(map(self.column, [names] if names and self.find(names) else split_names(names)))
+
+    def keep_present(self, names: str) -> str:
+        """Such an option without the columns that this table lacks."""
+        if names in ("", NO_COLUMN) or self.find(names):
+            return names
+        return join_names([name for name in split_names(names) if self.find(name)])
 
     def select(self, names: Sequence[str]) -> list[Column]:
         """A model's columns: by name or, with no header and the right number of them, in order."""
@@ -158,6 +181,24 @@ class Table:
 
 
 _UNIT = re.compile(r"\s*[(\[（][^()\[\]]*[)\]）]\s*$")
+
+
+def split_names(text: str) -> tuple[str, ...]:
+    """Split at commas. A name with a comma in it goes in double quotes."""
+    names = next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True))
+    return tuple(filter(None, map(str.strip, names)))
+
+
+def join_names(names: Sequence[str]) -> str:
+    if len(names) == 1:
+        return names[0]
+    return ",".join('"{}"'.format(n.replace('"', '""')) if "," in n else n for n in names)
+
+
+def unit_of(name: str) -> str:
+    """`km/h` for `speed (km/h)`."""
+    found = _UNIT.search(name)
+    return found[0].strip()[1:-1] if found else ""
 
 
 def name_key(name: str) -> str:

@@ -72,7 +72,9 @@ def _extended(first_lines: Ints, original: Original, added: Mapping[str, Values]
         if header and line <= header.end < line + len(lines):
             additions.append((header.end - line, 0, separator.join(map(style.text, added))))
         # Or else a row of totals would be too short to read again.
-        footers = [number - line for number in original.footers if 0 <= number - line < len(lines)]
+        footers = [
+            number - line for number in original.padded_lines if 0 <= number - line < len(lines)
+        ]
         additions += [(place, 0, separator * (len(added) - 1)) for place in footers]
         for place, extra_cells, addition in additions:
             whole = lines[place]

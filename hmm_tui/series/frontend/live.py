@@ -4,18 +4,20 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, Unpack
 
 import numpy as np
 
 from hmm_tui.formats.live import follow_series
-from hmm_tui.formats.tables.table import MISSING, Table
+from hmm_tui.formats.tables.table import MISSING, NO_COLUMN, Column, Table
 from hmm_tui.formats.text_source import TextSource
 from hmm_tui.hmm.live import LiveDecoder
 from hmm_tui.hmm.sequences import Frames
+from hmm_tui.series.frontend.files import TableOptions, dialect_in
+from hmm_tui.series.ids import SHORTEST_MEAN_RUN
 from hmm_tui.series.model import SeriesModel
-from hmm_tui.series.recording import frames_in, reading_columns
-from hmm_tui.series.sequences import SHORTEST_MEAN_RUN, run_starts
+from hmm_tui.series.patterns import combine, run_starts
+from hmm_tui.series.recording import frames_in, observed_columns
 from hmm_tui.support.arrays import Floats
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.labels import label_key
@@ -52,16 +54,24 @@ class _Sequence:
         self._answered += len(chances)
 
 
-def follow(source: TextSource, model: SeriesModel, lag: int = 0) -> Iterator[Answers]:
+def follow(
+    source: TextSource, model: SeriesModel, lag: int = 0, **options: Unpack[TableOptions]
+) -> Iterator[Answers]:
     """A stream is one sequence, until a FASTA record or the model's sequence column says not."""
     schema, current = model.schema, _Sequence("1", model, lag)
     ended: deque[str] = deque(maxlen=_NAMES_REMEMBERED)
-    for table in filter(len, follow_series(source, schema.expected_columns, schema.symbols)):
-        columns = reading_columns(table, schema)
+    if options.get("time", NO_COLUMN) != NO_COLUMN:
+        raise InputError("A live stream is read as it comes, so no column can put it in order.")
+    tables = follow_series(source, schema.expected_columns, schema.symbols, dialect_in(options))
+    for table in filter(len, tables):
+        ids = table.listed(options.get("sequence") or table.keep_present(schema.sequence_column))
+        columns = observed_columns(table, schema)
         if table.has_header:  # What a column looks like may change with the rows that arrive.
             schema = replace(schema, columns=tuple(column.name for column in columns))
-        frames = frames_in(table, columns, schema.symbols, current.arrived)
-        for name, rows in _stretches(table, schema.sequence_column):
+        frames = frames_in(
+            table, columns, schema.symbols, current.arrived, are_counts=model.reads == "counts"
+        )
+        for name, rows in _stretches(table, ids):
             if name is not None and label_key(name) != label_key(current.name):
                 if current.arrived < SHORTEST_MEAN_RUN and name in ended:
                     raise InputError(
@@ -76,13 +86,14 @@ def follow(source: TextSource, model: SeriesModel, lag: int = 0) -> Iterator[Ans
     yield from current.finish()
 
 
-def _stretches(table: Table, sequence_column: str) -> Iterator[tuple[str | None, slice]]:
+def _stretches(table: Table, ids: list[Column]) -> Iterator[tuple[str | None, slice]]:
     """The rows of each sequence, with its name, or None for "as before"."""
-    column = table.find(sequence_column) if sequence_column and len(table.columns) > 1 else None
-    if column:
-        codes, names = column.codes()
-        for first, stop in pairwise(np.append(run_starts(codes), len(codes)).tolist()):
-            yield None if codes[first] == MISSING else names[codes[first]], slice(first, stop)
+    if ids and len(table.columns) > 1:
+        found = [column.codes() for column in ids]
+        starts = run_starts(combine(*(each.codes for each in found)))
+        for first, stop in pairwise(np.append(starts, len(table)).tolist()):
+            names = [symbols[codes[first]] for codes, symbols in found if codes[first] != MISSING]
+            yield " / ".join(names) if len(names) == len(ids) else None, slice(first, stop)
     elif table.sequence_names:
         spans = pairwise(table.offsets.tolist())
         yield from zip(table.sequence_names, (slice(*span) for span in spans), strict=True)

@@ -1,11 +1,9 @@
 """What a user may ask of training a series model, and which of it goes together."""
 
-import csv
 import re
 from dataclasses import dataclass, field
 
-from hmm_tui.formats.tables.table import ANY_DIALECT, Dialect
-from hmm_tui.hmm.emissions.gaussian import NormalEmission
+from hmm_tui.formats.tables.table import ANY_DIALECT, Dialect, split_names
 from hmm_tui.series.model import SeriesModel
 from hmm_tui.series.roles import Roles
 from hmm_tui.series.schema import read_names
@@ -31,9 +29,7 @@ class SeriesOptions:
 
 
 def names_in(text: str | None) -> tuple[str, ...]:
-    """Split at commas. A name with a comma in it goes in double quotes."""
-    names = next(csv.reader([" ".join((text or "").splitlines())], skipinitialspace=True))
-    return tuple(filter(None, map(str.strip, names)))
+    return split_names(text or "")
 
 
 def sizes_in(text: str | None) -> int | range | None:
@@ -46,10 +42,20 @@ def sizes_in(text: str | None) -> int | range | None:
 
 def check_options(options: SeriesOptions) -> None:
     roles, states = options.roles, options.states
+    if roles.label and roles.class_column:
+        raise InputError("Give a label column or a class column, not both.")
+    if options.repetitions:
+        if roles.label or roles.class_column or options.start or states not in (None, 2):
+            raise InputError(
+                "A model of repetitions has two states, and is trained afresh with no labels."
+            )
+        states = 2
     if options.frozen and not options.start:
-        raise InputError("Parameters can be frozen only in a starting model (--from).")
+        raise InputError("Parameters can be frozen only in a starting model.", option="--from")
     if roles.class_column and (options.start or not isinstance(states, int)):
-        raise InputError("One HMM a class is trained afresh, with one number of states (--states).")
+        raise InputError(
+            "One HMM a class is trained afresh, with one number of states.", option="--states"
+        )
     if isinstance(states, range) and (roles.label or options.start or options.state_names):
         raise InputError("Sizes are compared only with no labels, names or starting model.")
     if states is None and not (roles.label or options.start):
@@ -69,8 +75,7 @@ def check_options(options: SeriesOptions) -> None:
 
 
 def _check_start(start: SeriesModel, states: int | range | None, recipe: Recipe) -> None:
-    emission = start.hmm.emission
-    covariance = emission.covariance if isinstance(emission, NormalEmission) else None
+    covariance = start.hmm.emission.option_values().get("covariance")
     if (
         states not in (None, start.hmm.states)
         or recipe.family not in (None, start.kind)

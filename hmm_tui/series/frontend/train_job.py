@@ -1,10 +1,11 @@
 """`train`, on tables, files of symbols and FASTA."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, Unpack
 
 from hmm_tui.jobs.inputs import Input
 from hmm_tui.jobs.results import Piece, TrainingResult
+from hmm_tui.series.frontend.files import TableOptions, dialect_in
 from hmm_tui.series.frontend.options import SeriesOptions, names_in, sizes_in
 from hmm_tui.series.frontend.training import TrainedSeries, train_series
 from hmm_tui.series.model import SeriesModel
@@ -22,7 +23,9 @@ class SeriesTraining(TrainingResult):
     def as_json(self) -> Iterator[dict[str, Any]]:
         trained = self.trained
         yield {
-            "columns": trained.model.schema.columns,
+            "frames": trained.frames,
+            "sequences": trained.sequences,
+            "columns": trained.columns,
             "log_likelihood": trained.log_likelihood,
             "log_likelihoods": trained.log_likelihoods,
             "sizes": [size._asdict() for size in trained.sizes],
@@ -49,7 +52,7 @@ def train_on_series(
     label: str = "",
     states: str | None = None,
     class_: str = "",
-    sequence: str = "",
+    repetitions: bool = False,
     columns: str = "",
     emission: str | None = None,
     covariance: Any = None,
@@ -61,6 +64,7 @@ def train_on_series(
     iterations: int = DEFAULT_RECIPE.iterations,
     restarts: Any = DEFAULT_RECIPE.restarts,
     seed: int = DEFAULT_RECIPE.seed,
+    **table: Unpack[TableOptions],
 ) -> SeriesTraining:
     recipe = Recipe(
         family=emission,
@@ -72,12 +76,16 @@ def train_on_series(
         seed=seed,
     )
     options = SeriesOptions(
-        roles=Roles(names_in(columns), label, class_, sequence),
+        roles=Roles(
+            names_in(columns), label, class_, table.get("sequence", ""), table.get("time", "")
+        ),
         states=sizes_in(states),
         recipe=recipe,
         start=from_,
         frozen=names_in(freeze),
         state_names=names_in(names),
         provenance=provenance,
+        dialect=dialect_in(table),
+        repetitions=repetitions,
     )
     return SeriesTraining(train_series([each.open_text() for each in inputs], options, progress))

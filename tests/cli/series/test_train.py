@@ -98,7 +98,7 @@ def test_a_corpus_trains_a_tagger(run):
     [
         ((WEARABLE,), "--label"),
         ((WEARABLE, "--label", "time"), "look like ids"),
-        ((WEARABLE, "--label", "tilt"), "look like ids or readings"),
+        ((WEARABLE, "--label", "tilt"), "look like ids or observations"),
         ((GESTURES, "--label", "sequence"), "look like ids"),
         ((WEARABLE, "--label", "activty"), "'activity'"),
         ((WEARABLE, "--label", "activity", "--states", 2), "4 states"),

@@ -10,6 +10,7 @@ from hmm_tui.formats.sniff import read_series
 from hmm_tui.formats.tables.layout import find_layout
 from hmm_tui.formats.tables.rows import RowReader
 from hmm_tui.formats.text_source import TextSource
+from hmm_tui.series.roles import suggest_roles
 from hmm_tui.support.errors import InputError
 
 CLEAN = "day,speed,load,activity\n1,1.5,1200,walk\n2,-2.25,980,run\n3,3.125,1010,walk\n"
@@ -94,7 +95,7 @@ def test_a_file_as_people_save_it_gives_the_clean_result(read, how, model, name)
     assert table.column("speed").numbers().tolist() == [1.5, -2.25, 3.125]
     assert table.column("load").numbers().tolist() == [1200, 980, 1010]
     assert labels(table.column("activity")) == ["walk", "run", "walk"]
-    assert sum(column.kind.is_reading for column in table.columns) == 3
+    assert len(suggest_roles(table).columns) == 2
 
 
 @pytest.mark.parametrize(

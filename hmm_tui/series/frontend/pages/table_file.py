@@ -7,14 +7,17 @@ from functools import cached_property
 from pathlib import Path
 
 from hmm_tui.formats.sniff import read_series
-from hmm_tui.formats.tables.table import Column, ColumnKind, Table
+from hmm_tui.formats.tables.table import Table
 from hmm_tui.formats.text_source import TextSource
 from hmm_tui.jobs import store
 from hmm_tui.series.classes import ClassModel
-from hmm_tui.series.decoded import Decoded, decode
+from hmm_tui.series.clock import Clock
+from hmm_tui.series.decoded import Decoded
 from hmm_tui.series.frontend.files import (
+    encode_for,
     gaps_note,
     notes_on,
+    preview_recording,
     read_recording,
     require_frames,
     segments_text,
@@ -23,9 +26,7 @@ from hmm_tui.series.frontend.files import (
 from hmm_tui.series.frontend.pages.landmarks import Landmarks
 from hmm_tui.series.model import SeriesModel
 from hmm_tui.series.recording import Recording, recording_of
-from hmm_tui.series.roles import suggested_roles
 from hmm_tui.series.schema import Schema
-from hmm_tui.series.symbols import alphabet_of
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.progress import Progress, Step
 from hmm_tui.views.pages.series import FittingModel
@@ -53,7 +54,7 @@ class TableFile:
     fits: tuple[FittingModel, ...] = ()
 
     @cached_property
-    def clock(self) -> Column | None:
+    def clock(self) -> Clock | None:
         return self.recording.clock
 
 
@@ -63,8 +64,7 @@ def read_plain(path: Path, progress: Progress) -> TableFile:
     source = TextSource.of_path(path)
     table = read_series(source)
     require_frames(table)
-    schema = _plain_schema(table)
-    recording = recording_of(table, schema)
+    schema, recording = preview_recording(table)
     progress(Step("looking for a model", 0, 0))
     return TableFile(path, source, recording, schema, recording.notes, fits=tuple(_fits(table)))
 
@@ -79,8 +79,7 @@ def encode_result(file: TableFile, path: Path, *, as_segments: bool) -> Iterator
     """The file as it was read, with the states added; or else a row for each segment."""
     assert file.result
     pieces = (segments_text if as_segments else written_back)(file.result.decoded)
-    for index, piece in enumerate(pieces):
-        yield file.source.encode(piece, first=not index)
+    return encode_for(path, pieces, file.source)
 
 
 def read_and_decode(
@@ -102,22 +101,8 @@ def _decode(
     progress: Progress,
 ) -> DecodedTable:
     progress(Step("decoding", 0, 0))
-    decoded = decode(model, recording, method)
+    decoded = model.decode_recording(recording, method)
     return DecodedTable(model, name, method, decoded, Landmarks(decoded))
-
-
-def _plain_schema(table: Table) -> Schema:
-    """The columns that training would suggest."""
-    roles = suggested_roles(table)
-    rising = tuple(column.name for column in table.columns if column.kind is ColumnKind.INDEX)
-    if not (names := roles.columns or rising[-1:]):
-        kinds = ", ".join(sorted({column.kind for column in table.columns}))
-        raise InputError(
-            f"{table.origin.name} has no column of observations to plot, only {kinds}."
-        )
-    first = table.column(names[0])
-    symbols = alphabet_of(first.codes().symbols) if first.kind is ColumnKind.SYMBOLS else ()
-    return Schema(len(names), names, symbols, roles.sequence, roles.label or roles.class_column)
 
 
 def _fits(table: Table) -> Iterator[FittingModel]:
