@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from hmm_tui.formats.text_source import TextSource
 from hmm_tui.jobs import store
-from hmm_tui.jobs.model_file import Model
+from hmm_tui.jobs.kinds import Model
 from hmm_tui.jobs.naming import free_model_name
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.progress import Progress

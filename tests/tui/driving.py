@@ -38,6 +38,7 @@ class User:
         quiet_looks = 0
         while quiet_looks < 3:
             assert time.monotonic() < deadline, "the app never came to rest"
+            assert self.app.return_code != 1, "the app has crashed"
             await self.pilot.pause(0.001)
             quiet_looks = 0 if self._is_busy else quiet_looks + 1
 

@@ -61,5 +61,5 @@ def _turn(
 
 def _tables(model: SeriesModel) -> dict[str, Floats]:
     hmm = model.hmm
-    emission = hmm.emission.tables() if model.symbols else {}
+    emission = hmm.emission.editable_tables()
     return {"transitions": hmm.transitions, **emission, "start": hmm.start[None]}

@@ -8,7 +8,6 @@ from rich.text import Text
 
 from hmm_tui.analysis.scored_input import DOUBTFUL_BELOW
 from hmm_tui.formats.tables.table import MISSING
-from hmm_tui.series.classes import class_chances
 from hmm_tui.series.decoded import Classified
 from hmm_tui.series.frontend.pages.outcome import share_right
 from hmm_tui.series.frontend.pages.table_file import TableFile
@@ -110,7 +109,7 @@ def _segments(sequence: TableSequence, found: DecodedSequence) -> SeriesList:
 
 def _classes(sequence: TableSequence, classified: Classified) -> SeriesList:
     names, scores = classified.classes, classified.log_likelihoods[sequence.index]
-    posteriors, order = class_chances(scores[None])[0], np.argsort(-scores, kind="stable")
+    posteriors, order = classified.posteriors[sequence.index], np.argsort(-scores, kind="stable")
     truth = sequence.file.result and sequence.file.result.landmarks.truth
     true_class = truth.codes[sequence.index] if truth else MISSING
 

@@ -60,7 +60,8 @@ def _open_sequence(file: TableFile, index: int, progress: Progress) -> OpenSeque
     if not (found := sequence.decoded):
         return plain
     title, now = f"After frame {len(sequence):,}", found.decoding.posteriors[-1]
-    forecast = partial(show_forecast, found.model, title, now, _FORECAST_STEPS)
+    frames = file.recording.sequence(index)
+    forecast = partial(show_forecast, found.model, title, frames, now, _FORECAST_STEPS)
     return replace(
         plain,
         decoding=found.decoding,

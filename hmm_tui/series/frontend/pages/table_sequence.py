@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from hmm_tui.analysis.decoding import Decoding
 from hmm_tui.formats.tables.table import Codes
-from hmm_tui.series.classes import ClassModel
 from hmm_tui.series.frontend.pages.table_file import DecodedTable, TableFile
 from hmm_tui.series.model import SeriesModel
 from hmm_tui.series.segments import Segments, segments_of
@@ -68,10 +67,8 @@ def read_sequence(file: TableFile, sequence: int, progress: Progress) -> TableSe
 
 
 def _decode_sequence(result: DecodedTable, sequence: int, truth: Codes | None) -> DecodedSequence:
-    decoded, model = result.decoded, result.model
-    if isinstance(model, ClassModel):
-        assert decoded.classified
-        model = model.models[decoded.classified.winners[sequence]]
+    decoded = result.decoded
+    model = result.model.member_for(decoded, sequence)
     decoding = Decoding(model.reading(decoded.recording.sequence(sequence)))
     # The tables are filled and the kernels loaded now, so that no key has to wait for them.
     _ = decoding.posteriors, decoding.trellis.path_through(0, int(decoding.labels[0]))

@@ -5,15 +5,17 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from hmm_tui.formats.atomic import atomic_write, require_writable
 from hmm_tui.formats.text_source import TextSource
+from hmm_tui.hmm.sequences import Frames
 from hmm_tui.jobs.plan import whole_number
-from hmm_tui.series.forecast import forecast
 from hmm_tui.series.frontend.files import read_recording
 from hmm_tui.series.frontend.reports import forecast_table
 from hmm_tui.series.frontend.samples import sample_text
 from hmm_tui.series.model import SeriesModel
+from hmm_tui.series.scored_frames import ScoredFrames
 from hmm_tui.support.arrays import Floats
 from hmm_tui.support.progress import Progress, Step
 from hmm_tui.views.pages.host import Host
@@ -46,31 +48,34 @@ def ask_for_sample(model: SeriesModel, host: Host) -> None:
 
 
 def ask_for_forecast(model: SeriesModel, host: Host, state: int) -> None:
-    def show(title: str, now: Floats) -> None:
-        show_forecast(model, title, now, _STEPS, host)
+    def show(title: str, frames: ArrayLike, now: Floats) -> None:
+        show_forecast(model, title, frames, now, _STEPS, host)
 
     def after_file(path: Path) -> None:
-        def last_posteriors(progress: Progress) -> Floats:
+        def read_last_sequence(progress: Progress) -> tuple[Frames, Floats]:
             recording = read_recording(TextSource.of_path(path), model)
-            posteriors: Floats = model.hmm.posterior(recording.frames, recording.lengths)[-1]
-            return posteriors
+            frames = recording.sequence(int(np.flatnonzero(recording.lengths)[-1]))
+            return frames, model.hmm.posterior(frames)[-1]
 
-        host.run_job("Reading", last_posteriors, partial(show, f"After the end of {path.name}"))
+        title = f"After the end of {path.name}"
+        host.run_job("Reading", read_last_sequence, lambda last: show(title, *last))
 
     choices: dict[str, Callable[[], object]] = {}
-    if decoding := host.typed_decoding(model):
+    if (decoding := host.typed_decoding(model)) and isinstance(decoding.scored, ScoredFrames):
         title = "After the observations on the Tag page"
-        choices[title] = partial(show, title, decoding.posteriors[-1])
+        choices[title] = partial(show, title, decoding.scored.frames, decoding.posteriors[-1])
     title = f"After a frame in {model.states[state]}"
-    choices[title] = partial(show, title, np.eye(len(model.states))[state])
+    choices[title] = partial(show, title, [], np.eye(len(model.states))[state])
     choices["After the end of a file"] = partial(
         host.pick_file, "Forecast after this file's last frame", after_file
     )
     host.choose("Forecast", choices)
 
 
-def show_forecast(model: SeriesModel, title: str, now: Floats, steps: int, host: Host) -> None:
-    host.show(title, forecast_table(model, forecast(model, now, steps)))
+def show_forecast(
+    model: SeriesModel, title: str, frames: ArrayLike, now: Floats, steps: int, host: Host
+) -> None:
+    host.show(title, forecast_table(model, model.forecast(frames, now, steps)))
 
 
 def rename_state(model: SeriesModel, state: int, host: Host) -> None:

@@ -1,14 +1,17 @@
 """Typed observations as a series model reads them, with each frame's place in the text."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 
 from hmm_tui.analysis.scored_input import ScoredInput
+from hmm_tui.formats.symbols import locate_cells
 from hmm_tui.formats.text_source import TextSource
+from hmm_tui.hmm.sequences import Sequences
 from hmm_tui.jobs.typed_input import Joins, Reader, TextSpan, TypedSentence
-from hmm_tui.series.classes import ClassModel, class_chances
+from hmm_tui.series.classes import ClassModel
 from hmm_tui.series.frontend.files import read_recording
 from hmm_tui.series.frontend.pages.examples import ACTIVITY
 from hmm_tui.series.model import SeriesModel
@@ -19,8 +22,6 @@ from hmm_tui.support.phrasing import percent
 from hmm_tui.support.quoting import listed, quoted
 
 _SAMPLED_FRAMES = 12
-# How a line may hold its frames: as words, as numbers with decimal commas, as phrases, as letters.
-_CELLS = [re.compile(way) for way in (r"[^\s,;]+", r"[^\s;]+", r"[^\s,;][^,;]*", r"\S")]
 _AS_A_FILE = "Save it as a file, and open that with ^F: the Series page will plot it."
 
 
@@ -30,8 +31,7 @@ class SeriesReader(Reader):
     shows_classifier = True
 
     def __init__(self, model: SeriesModel | ClassModel) -> None:
-        models = model.models if isinstance(model, ClassModel) else (model,)
-        super().__init__(sum(len(each.states) ** 2 for each in models))
+        super().__init__(sum(len(each.states) ** 2 for each in model.members))
         self._model, self._schema = model, model.schema
         self._recording = lru_cache(maxsize=4)(self._read)
         if self._schema.symbols:
@@ -45,8 +45,7 @@ class SeriesReader(Reader):
         symbols = self._schema.symbols
         if symbols == ("slow", "medium", "fast"):
             return ACTIVITY.read(), ACTIVITY.cursor
-        model = self._model.models[0] if isinstance(self._model, ClassModel) else self._model
-        frames = model.hmm.sample(_SAMPLED_FRAMES).frames.tolist()
+        frames = self._model.members[0].hmm.sample(_SAMPLED_FRAMES).frames.tolist()
         if symbols:
             between = ", " if any(" " in symbol for symbol in symbols) else " "
             return between.join(symbols[frame] for frame in frames), 0
@@ -87,7 +86,7 @@ class SeriesReader(Reader):
 
     def _sequences(self, text: str, note: str) -> list[TypedSentence]:
         recording = self._recording(text)
-        frames = _locate_frames(recording, text)
+        frames = _locate_frames(recording, text, self._schema.symbols)
         return [
             TypedSentence(
                 tuple(frames[recording.span(index)]),
@@ -101,12 +100,12 @@ class SeriesReader(Reader):
     def _class_of(self, recording: Recording, index: int) -> str:
         if not isinstance(self._model, ClassModel):
             return ""
-        scores = self._model.log_likelihoods(recording.sequence(index), recording.lengths[[index]])
-        posteriors = class_chances(scores)[0]
-        return f"class {self._model.classes[posteriors.argmax()]}, {percent(posteriors.max())}"
+        classified = self._model.classify_sequences(Sequences.single(recording.sequence(index)))
+        winner = classified.classes[classified.winners[0]]
+        return f"class {winner}, {percent(classified.confidence[0])}"
 
 
-def _locate_frames(recording: Recording, text: str) -> list[TextSpan]:
+def _locate_frames(recording: Recording, text: str, symbols: Sequence[str]) -> list[TextSpan]:
     origin = recording.table.origin
     lines = [line.span() for line in re.finditer("^.*$", text, re.MULTILINE)]
     spans = [lines[number - 1] for number in origin.lines.tolist()]
@@ -115,9 +114,8 @@ def _locate_frames(recording: Recording, text: str) -> list[TextSpan]:
     frames = []
     counts = np.diff(origin.first_rows, append=len(recording)).tolist()
     for (start, stop), count in zip(spans, counts, strict=True):
-        cuts = ([cell.span() for cell in way.finditer(text, start, stop)] for way in _CELLS)
-        one_each = [(at, at + 1) for at in range(start, start + count)]
-        frames += [
-            TextSpan("", *span) for span in next((c for c in cuts if len(c) == count), one_each)
-        ]
+        cells = locate_cells(text[start:stop], symbols)
+        if len(cells) != count:
+            cells = [(at, at + 1) for at in range(count)]
+        frames += [TextSpan("", start + first, start + end) for first, end in cells]
     return frames
