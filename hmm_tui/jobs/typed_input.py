@@ -20,7 +20,7 @@ class TextSpan(NamedTuple):
     end: int
 
 
-class Syllables(NamedTuple):
+class SyllableScores(NamedTuple):
     """How a segmenter scored a sentence's syllables, to join them into words."""
 
     starts: Sequence[int]  # each one's first character, counted from the sentence's
@@ -33,7 +33,7 @@ class TypedSentence(NamedTuple):
     words: tuple[TextSpan, ...]
     source: tuple[str, ...]  # what `Reader.score` needs, and the key of the cached decoding
     note: str = ""
-    syllables: Syllables | None = None
+    syllables: SyllableScores | None = None
 
     def shift(self, characters: int) -> "TypedSentence":
         words = (

@@ -12,7 +12,7 @@ from hmm_tui.jobs import store
 from hmm_tui.jobs.kinds import Model
 from hmm_tui.jobs.naming import free_model_name
 from hmm_tui.support.progress import Progress
-from hmm_tui.tui.dialogs.chooser import Choice, Chooser
+from hmm_tui.tui.dialogs.chooser import Chooser, MenuItem
 from hmm_tui.tui.dialogs.files import FilePicker, SaveFile
 from hmm_tui.tui.dialogs.prompts import Prompt, SavePrompt
 from hmm_tui.tui.dialogs.viewer import Viewer
@@ -39,7 +39,7 @@ class PageHost:
         self._shell.push_screen(Prompt(title, accept, value=value, note=note))
 
     def choose(self, title: str, choices: Mapping[str, Callable[[], object]]) -> None:
-        self._shell.push_screen(Chooser(title, [Choice(*choice) for choice in choices.items()]))
+        self._shell.push_screen(Chooser(title, [MenuItem(*choice) for choice in choices.items()]))
 
     def show(self, title: str, *parts: RenderableType) -> None:
         self._shell.push_screen(Viewer(title, *parts))

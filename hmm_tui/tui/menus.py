@@ -8,7 +8,7 @@ from hmm_tui.formats.settings import HistoryEntry
 from hmm_tui.jobs import store
 from hmm_tui.jobs.model_file import read_model
 from hmm_tui.support.errors import InputError
-from hmm_tui.tui.dialogs.chooser import Choice, Chooser
+from hmm_tui.tui.dialogs.chooser import Chooser, MenuItem
 from hmm_tui.tui.help import make_glossary
 from hmm_tui.tui.keys import ActiveKey, documented_keys
 from hmm_tui.tui.page import Command
@@ -18,19 +18,19 @@ from hmm_tui.views.pages.kind import list_examples
 
 
 def palette_menu(app: Shell, commands: Iterable[Command]) -> Chooser:
-    def choice(key: ActiveKey) -> Choice:
+    def choice(key: ActiveKey) -> MenuItem:
         run = partial(app.run_action, key.binding.action, key.node)
-        return Choice(key.binding.tooltip, run, key.name)
+        return MenuItem(key.binding.tooltip, run, key.name)
 
     keys = documented_keys(app)
     choices = [choice(key) for key in keys if key.node is not app]
-    choices += [Choice(*command) for command in commands]
+    choices += [MenuItem(*command) for command in commands]
     choices += [choice(key) for key in keys if key.node is app and key.binding.action != "palette"]
     if app.session.pages.describe_labels(app.session.model):
-        choices.append(Choice("Glossary of tags", lambda: app.push_screen(make_glossary(app))))
-    choices.append(Choice("Change the theme", lambda: app.push_screen(themes_menu(app))))
+        choices.append(MenuItem("Glossary of tags", lambda: app.push_screen(make_glossary(app))))
+    choices.append(MenuItem("Change the theme", lambda: app.push_screen(themes_menu(app))))
     choices += [
-        Choice(f"Go to {tab.title}", partial(app.run_action, f"page('{tab.name}')"), tab.key)
+        MenuItem(f"Go to {tab.title}", partial(app.run_action, f"page('{tab.name}')"), tab.key)
         for tab in TABS.values()
     ]
     return Chooser("Commands", choices)
@@ -40,7 +40,7 @@ def models_menu(title: str, choose: Callable[[str], object], current: str = "") 
     """`choose` gets a model's name."""
     entries = store.entries()
     choices = [
-        Choice(
+        MenuItem(
             entry.name, partial(choose, entry.name), *_description(entry.path, _stamp(entry.path))
         )
         for entry in entries
@@ -67,12 +67,12 @@ def _description(path: Path, stamp: int) -> tuple[str, str]:
 
 
 def exports_menu(commands: Iterable[Command]) -> Chooser:
-    return Chooser("Copy or export", [Choice(*command) for command in commands])
+    return Chooser("Copy or export", [MenuItem(*command) for command in commands])
 
 
 def examples_menu(app: Shell) -> Chooser:
     choices = [
-        Choice(each.title, partial(app.open_example, each), each.model, each.notice)
+        MenuItem(each.title, partial(app.open_example, each), each.model, each.notice)
         for each in list_examples()
     ]
     return Chooser("Examples", choices)
@@ -85,7 +85,7 @@ def history_menu(app: Shell, entries: list[HistoryEntry]) -> Chooser:
         app.session.open(entry.text)
 
     choices = [
-        Choice(" ".join(entry.text.split())[:200], partial(bring_back, entry), entry.model)
+        MenuItem(" ".join(entry.text.split())[:200], partial(bring_back, entry), entry.model)
         for entry in entries
     ]
     return Chooser("History", choices)
@@ -95,7 +95,7 @@ def themes_menu(app: Shell) -> Chooser:
     names = sorted(app.available_themes, key=lambda name: (not name.startswith("hmm"), name))
     names = [name for name in names if "ansi" not in name]
     choices = [
-        Choice(
+        MenuItem(
             name, partial(app.use_theme, name), ("light", "dark")[app.available_themes[name].dark]
         )
         for name in names

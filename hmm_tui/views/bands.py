@@ -26,7 +26,7 @@ class Cell(NamedTuple):
     rows: Sequence[Sequence[Segment]]
 
 
-class Placed(NamedTuple):
+class PlacedCell(NamedTuple):
     cell: Cell
     left: int
     width: int
@@ -52,22 +52,22 @@ def marks_of(decoding: Decoding, position: int) -> str:
 
 def wrap_cells(
     groups: Iterable[Sequence[Cell]], width: int, gap: int = 2
-) -> Iterator[list[Placed]]:
+) -> Iterator[list[PlacedCell]]:
     """Each group starts a band. The selection's marks go in the gaps."""
     for group in groups:
-        band: list[Placed] = []
+        band: list[PlacedCell] = []
         left = 1
         for cell in group:
             size = gap + max(map(_length, cell.rows))
             if band and left + size > width:
                 yield band
                 band, left = [], 1
-            band.append(Placed(cell, left, size))
+            band.append(PlacedCell(cell, left, size))
             left += size
         yield band
 
 
-def band_line(band: Sequence[Placed], row: int, selected: int, style: Style) -> list[Segment]:
+def band_line(band: Sequence[PlacedCell], row: int, selected: int, style: Style) -> list[Segment]:
     """`style` is that of the selected cell's first row."""
     line: list[Segment] = []
     used = 0

@@ -47,11 +47,11 @@ def _colours(labels: tuple[str, ...]) -> dict[str, str]:
     colours = colours if are_tags else {}
     spare = [colour for colour in _PALETTE if colour not in colours.values()]
     for index, label in enumerate(label for label in labels if label not in set(colours)):
-        colours[label] = spare[index] if index < len(spare) else _generated(index)
+        colours[label] = spare[index] if index < len(spare) else _generate_colour(index)
     return colours
 
 
-def _generated(index: int) -> str:
+def _generate_colour(index: int) -> str:
     # Steps of the golden ratio keep any number of hues apart.
     channels = colorsys.hls_to_rgb(index * 0.618034 % 1, (0.72, 0.8)[index % 2], 0.65)
     return "#" + "".join(f"{round(255 * channel):02x}" for channel in channels)

@@ -51,14 +51,14 @@ class TrellisGrid:
         is_viterbi = self._table.values is Values.VITERBI
         has_room = longest <= min(width // _WIDTH_PER_POINTER_LETTER, _WIDEST_NAME)
         self._pointer = (2 + longest * has_room) * is_viterbi
-        in_view = len(self._fitting(range(min(first, len(path) - 1), len(path)), width))
+        in_view = len(self._fit_columns(range(min(first, len(path) - 1), len(path)), width))
         if not first - 1 <= walk.position <= first + in_view:  # A jump lands in the middle.
             first = max(walk.position - in_view // 2, 0)
         first = min(first, walk.position)
-        self.columns = self._fitting(range(first, len(path)), width)
+        self.columns = self._fit_columns(range(first, len(path)), width)
         if walk.position not in self.columns or (first and len(path) - 1 in self.columns):
             last = max(walk.position, *self.columns)
-            self.columns = dict(reversed(self._fitting(range(last, -1, -1), width).items()))
+            self.columns = dict(reversed(self._fit_columns(range(last, -1, -1), width).items()))
 
     @property
     def first(self) -> int:
@@ -97,7 +97,7 @@ class TrellisGrid:
             parts += self._cell(position, row, width)
         return parts
 
-    def _fitting(self, positions: range, width: int) -> dict[int, int]:
+    def _fit_columns(self, positions: range, width: int) -> dict[int, int]:
         columns: dict[int, int] = {}
         room = width - self._names - 1
         for position in positions:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from hmm_tui.tui.dialogs.checklist import Checklist
-from hmm_tui.tui.dialogs.chooser import Choice, Chooser
+from hmm_tui.tui.dialogs.chooser import Chooser, MenuItem
 from hmm_tui.tui.dialogs.files import FilePicker
 from hmm_tui.tui.dialogs.prompts import Confirm
 from tests.tui.driving import in_event_loop, running
@@ -25,7 +25,7 @@ async def test_a_burst_of_keys_keeps_its_order_in_every_dialog():
     for name in NAMES:
         Path("zoo", name).touch()
     got = []
-    choices = [Choice(name, lambda name=name: got.append(name)) for name in NAMES]
+    choices = [MenuItem(name, lambda name=name: got.append(name)) for name in NAMES]
     async with running() as user:
         await answer(user, Chooser("", choices), "down down enter")
         await answer(user, Chooser("", choices), "b down enter")

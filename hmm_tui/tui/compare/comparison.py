@@ -35,7 +35,7 @@ class SecondModel(NamedTuple):
         return cls(model, name, pages_of(model).make_reader(model))
 
 
-class Comparison:
+class ModelComparison:
     def __init__(self, typed: TypedInput, second_model: SecondModel) -> None:
         if type(second_model.reader) is not type(typed.reader):
             raise InputError(f"{second_model.name} doesn't read this kind of input.")
@@ -103,7 +103,7 @@ def suggest_second_model(typed: TypedInput, last: SecondModel | None) -> SecondM
     for choice in (*choices, *names):
         with suppress(InputError):
             second_model = SecondModel.load(choice) if isinstance(choice, str) else choice
-            comparison = Comparison(typed, second_model)
+            comparison = ModelComparison(typed, second_model)
             if sentence := typed.sentence_at(0):
                 comparison.decode(sentence)
             return second_model

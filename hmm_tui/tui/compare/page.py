@@ -14,8 +14,8 @@ from hmm_tui.analysis.disagreements import comparable, disagreements
 from hmm_tui.analysis.explanation import Explanation
 from hmm_tui.support.errors import InputError
 from hmm_tui.tui import menus
-from hmm_tui.tui.compare.comparison import Comparison, SecondModel, suggest_second_model
-from hmm_tui.tui.dialogs.chooser import Choice
+from hmm_tui.tui.compare.comparison import ModelComparison, SecondModel, suggest_second_model
+from hmm_tui.tui.dialogs.chooser import MenuItem
 from hmm_tui.tui.dialogs.viewer import Viewer
 from hmm_tui.tui.page import Page
 from hmm_tui.tui.session.what_if import require_selection
@@ -75,7 +75,7 @@ class ComparePage(Page, can_focus=True):
             self._show(self._comparison())
         except InputError as error:
             if self.session.selection:
-                choose = Choice("Choose a second model", self.action_choose, "m")
+                choose = MenuItem("Choose a second model", self.action_choose, "m")
                 self._offers.ask_for_input(f"{_WELCOME} {error}", choose)
             else:
                 self._offers.ask_for_input(_WELCOME)
@@ -133,19 +133,19 @@ class ComparePage(Page, can_focus=True):
 
     def _use_second_model(self, name: str) -> None:
         second_model = SecondModel.load(name)
-        comparison = Comparison(self.session.typed, second_model)
+        comparison = ModelComparison(self.session.typed, second_model)
         if self.session.selection:
             comparison.decode(self.session.selection.sentence)
         self._second_model = second_model
         self.refresh_page()
 
-    def _comparison(self) -> Comparison:
+    def _comparison(self) -> ModelComparison:
         require_selection(self.session)
         if self._second_model is None:
             raise InputError("The second must read the same kind of input.")
-        return Comparison(self.session.typed, self._second_model)
+        return ModelComparison(self.session.typed, self._second_model)
 
-    def _show(self, comparison: Comparison) -> None:
+    def _show(self, comparison: ModelComparison) -> None:
         selection, groups = require_selection(self.session), []
         for sentence, _, positions in self.session.surroundings(self._labels.capacity):
             pair, apart = comparison.decode(sentence), set(comparison.disagreements(sentence))

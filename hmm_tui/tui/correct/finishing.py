@@ -14,7 +14,7 @@ from hmm_tui.support.phrasing import counted
 from hmm_tui.support.progress import Progress, Step
 from hmm_tui.tui.correct import results
 from hmm_tui.tui.correct.corrections import Corrections
-from hmm_tui.tui.dialogs.chooser import Choice, Chooser
+from hmm_tui.tui.dialogs.chooser import Chooser, MenuItem
 from hmm_tui.tui.dialogs.files import SaveFile
 from hmm_tui.tui.dialogs.prompts import SavePrompt
 from hmm_tui.tui.page import Page
@@ -30,14 +30,14 @@ _LOOKS = {
 def format_chooser(page: Page, corrections: Corrections, on_saved: Callable[[], object]) -> Chooser:
     own = corrections.corpus.format
 
-    def choice(format: CorpusFormat) -> Choice:
+    def choice(format: CorpusFormat) -> MenuItem:
         note = results.whose_tags(corrections)
         if format is own is CorpusFormat.CONLLU:
             note += " All but the tag column stays as it is."
         elif own:
             note += " Comments and other fields are left out."
         ask = partial(_ask_for_path, page, corrections, format, on_saved)
-        return Choice(FileKind[format.name].value, ask, _LOOKS[format], note)
+        return MenuItem(FileKind[format.name].value, ask, _LOOKS[format], note)
 
     formats = list(CorpusFormat)
     return Chooser("Save as", list(map(choice, formats)), index=formats.index(own or formats[0]))

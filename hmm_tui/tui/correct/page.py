@@ -22,7 +22,7 @@ from hmm_tui.tui.correct.editor import TagEditor
 from hmm_tui.tui.correct.opening import OpenedCorpus
 from hmm_tui.tui.correct.placing import WordPlace
 from hmm_tui.tui.correct.source_corpus import source_name, source_path, typed_source
-from hmm_tui.tui.dialogs.chooser import Choice, Chooser
+from hmm_tui.tui.dialogs.chooser import Chooser, MenuItem
 from hmm_tui.tui.dialogs.files import FilePicker
 from hmm_tui.tui.dialogs.prompts import Confirm
 from hmm_tui.tui.page import Command, Page
@@ -220,13 +220,13 @@ class CorrectPage(Page):
     def _welcome(self, problem: str = "") -> None:
         pick = FilePicker("Open a text or a corpus", self.open_file)
         choices = [
-            Choice("Open a text or a corpus", partial(self.app.push_screen, pick), "^F"),
-            Choice(
+            MenuItem("Open a text or a corpus", partial(self.app.push_screen, pick), "^F"),
+            MenuItem(
                 "Try a sample",
                 partial(self.open_file, sample_path("ambiguous.txt")),
                 "Vietnamese words that have several tags",
             ),
-            Choice("Type a text", self._go_typing, "on the Tag page; then come back with F5"),
+            MenuItem("Type a text", self._go_typing, "on the Tag page; then come back with F5"),
         ]
         resumable = [each._replace(title=f"Resume {each.title}") for each in self._unsaved()]
         self._offers.show(_WELCOME, choices + resumable, problem)
@@ -236,12 +236,12 @@ class CorrectPage(Page):
         self._follows_typing = True
         self.shell.go_to("tag", then=lambda page: self.shell.use_tagger())
 
-    def _unsaved(self) -> list[Choice]:
+    def _unsaved(self) -> list[MenuItem]:
         own = (
             self._corrections.corpus.source if self._corrections and self._editor.display else None
         )
         return [
-            Choice(
+            MenuItem(
                 source_name(source),
                 partial(self._open_journal, source),
                 counted(count, "unsaved correction"),

@@ -82,9 +82,11 @@ def read_source_corpus(path: Path, model: TextModel, progress: Progress) -> Sour
     source = TextSource([content], str(path), path)
     format = CorpusFormat[kind.name] if kind.is_corpus else None
     if format:
-        sentences = _tagged(read_entries(source, model.tag_column, may_be_untagged=True), progress)
+        sentences = _read_tagged(
+            read_entries(source, model.tag_column, may_be_untagged=True), progress
+        )
     else:
-        sentences = _untagged(TextInput(source, model), progress)
+        sentences = _read_untagged(TextInput(source, model), progress)
     if not sentences:
         raise InputError(f"{path} has no words to correct.")
     return SourceCorpus(file_source(path, model), sentences, path, format, content)
@@ -103,7 +105,7 @@ def with_corrected_sentences(
     return SourceCorpus(source, found)
 
 
-def _tagged(entries: Iterable[Entry], progress: Progress) -> list[SourceSentence]:
+def _read_tagged(entries: Iterable[Entry], progress: Progress) -> list[SourceSentence]:
     sentences: list[SourceSentence] = []
     for pairs, line, text, _ in entries:
         if len(sentences) % 1000 == 0:
@@ -116,7 +118,7 @@ def _tagged(entries: Iterable[Entry], progress: Progress) -> list[SourceSentence
     return sentences
 
 
-def _untagged(text_input: TextInput, progress: Progress) -> list[SourceSentence]:
+def _read_untagged(text_input: TextInput, progress: Progress) -> list[SourceSentence]:
     sentences: list[SourceSentence] = []
     for batch in text_input.batches():
         progress(Step(f"{len(sentences):,} sentences read", 0, 0))

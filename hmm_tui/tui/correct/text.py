@@ -14,7 +14,7 @@ from hmm_tui.tui.correct.corrections import Corrections, TagStatus
 from hmm_tui.tui.correct.placing import WordPlace
 from hmm_tui.tui.widgets.painting import Painted
 from hmm_tui.views import bands
-from hmm_tui.views.bands import DIM, Cell, Placed, band_line, label_row, wrap_cells
+from hmm_tui.views.bands import DIM, Cell, PlacedCell, band_line, label_row, wrap_cells
 from hmm_tui.views.printable import printable
 
 MARKS = {
@@ -83,17 +83,17 @@ class CorrectedText(Painted, can_focus=True):
             return
         self._scroll(0)
         if band not in self._in_view:
-            is_next = self._shifted(self._in_view[-1], 1) == band
-            is_previous = self._shifted(self._top, -1) == band
+            is_next = self._shift_band(self._in_view[-1], 1) == band
+            is_previous = self._shift_band(self._top, -1) == band
             above = room - 1 if is_next else 0 if is_previous else room // 2
-            self._top = self._shifted(band, -above)
+            self._top = self._shift_band(band, -above)
             self._scroll(0)
 
     def place_below(self, lines: int) -> WordPlace:
         """The word so many bands under the cursor; above it, if negative."""
         here = self._band_of(self._cursor)
-        left = next(p.left for p in self._placed(here) if p.cell.key == self._cursor.position)
-        return self._place_at(self._shifted(here, lines), left + 1)
+        left = next(p.left for p in self._cells_of(here) if p.cell.key == self._cursor.position)
+        return self._place_at(self._shift_band(here, lines), left + 1)
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
@@ -120,7 +120,7 @@ class CorrectedText(Painted, can_focus=True):
         gutter = str(line) if (band.number, row) == (0, 0) else ""
         selected = self._cursor.position if band.sentence == self._cursor.sentence else -1
         style = self.get_component_rich_style("text--selected")
-        cells = band_line(self._placed(band), row, selected, style)
+        cells = band_line(self._cells_of(band), row, selected, style)
         strip = Strip([Segment(gutter.rjust(self._gutter), DIM), *cells]).simplify()
         return strip.adjust_cell_length(self.size.width).apply_style(self.rich_style)
 
@@ -131,11 +131,11 @@ class CorrectedText(Painted, can_focus=True):
     def _scroll(self, lines: int) -> None:
         if self._corrections is None:
             return
-        self._in_view = [self._shifted(self._top, lines)]
+        self._in_view = [self._shift_band(self._top, lines)]
         while len(self._in_view) < self.room:
-            if (below := self._shifted(self._in_view[-1], 1)) > self._in_view[-1]:
+            if (below := self._shift_band(self._in_view[-1], 1)) > self._in_view[-1]:
                 self._in_view.append(below)
-            elif (above := self._shifted(self._in_view[0], -1)) < self._in_view[0]:
+            elif (above := self._shift_band(self._in_view[0], -1)) < self._in_view[0]:
                 self._in_view.insert(0, above)
             else:
                 break
@@ -143,7 +143,7 @@ class CorrectedText(Painted, can_focus=True):
         self.styles.height = (len(self._in_view) - 1) * self._pitch + 4
         self.refresh()
 
-    def _shifted(self, band: _Band, lines: int) -> _Band:
+    def _shift_band(self, band: _Band, lines: int) -> _Band:
         assert self._corrections
         sentence = band.sentence
         number = min(band.number, len(self._bands(sentence)) - 1) + lines
@@ -157,7 +157,7 @@ class CorrectedText(Painted, can_focus=True):
             sentence += 1
         return _Band(sentence, max(min(number, len(self._bands(sentence)) - 1), 0))
 
-    def _placed(self, band: _Band) -> list[Placed]:
+    def _cells_of(self, band: _Band) -> list[PlacedCell]:
         found = self._bands(band.sentence)
         return found[min(band.number, len(found) - 1)]
 
@@ -166,11 +166,11 @@ class CorrectedText(Painted, can_focus=True):
         return _Band(at.sentence, starts - 1)
 
     def _place_at(self, band: _Band, x: int) -> WordPlace:
-        cells = self._placed(band)
+        cells = self._cells_of(band)
         last = next((each for each in reversed(cells) if each.left <= x), cells[0])
         return WordPlace(band.sentence, last.cell.key)
 
-    def _wrap(self, sentence: int) -> list[list[Placed]]:
+    def _wrap(self, sentence: int) -> list[list[PlacedCell]]:
         assert self._corrections
         model = self._corrections.model
         to_check, corrected = (

@@ -23,7 +23,7 @@ T = TypeVar("T")
 _LINES_AROUND_ROWS = 4
 
 
-class Choice(NamedTuple):
+class MenuItem(NamedTuple):
     title: str
     run: Callable[[], object]
     detail: str = ""  # beside the title
@@ -96,7 +96,7 @@ class ListDialog(Dialog):
 
 
 class Chooser(ListDialog):
-    def __init__(self, title: str, choices: Sequence[Choice], *, index: int = 0) -> None:
+    def __init__(self, title: str, choices: Sequence[MenuItem], *, index: int = 0) -> None:
         super().__init__(title, "Type to search")
         self._choices = self._shown = choices
         self._first_index = index

@@ -13,7 +13,7 @@ from hmm_tui.formats.folders import sample_path
 from hmm_tui.jobs.assessment import Assessment, Request, assess, companions
 from hmm_tui.jobs.plan import whole_number
 from hmm_tui.tui import menus
-from hmm_tui.tui.dialogs.chooser import Choice, Chooser
+from hmm_tui.tui.dialogs.chooser import Chooser, MenuItem
 from hmm_tui.tui.dialogs.files import FilePicker
 from hmm_tui.tui.dialogs.prompts import Prompt
 from hmm_tui.tui.evaluate.board import Board
@@ -84,7 +84,7 @@ class EvaluatePage(Page):
             versus("")
         elif request.folds:
             others = (kind for kind in self._folding_pages().varieties if kind != request.kind)
-            kinds = [Choice(kind, partial(versus, kind)) for kind in others]
+            kinds = [MenuItem(kind, partial(versus, kind)) for kind in others]
             self.app.push_screen(Chooser("Compare with this kind of tagger", kinds))
         else:
             self.app.push_screen(menus.models_menu("Compare with", versus))
@@ -140,16 +140,16 @@ class EvaluatePage(Page):
 
         name = self.session.model_name
         choices = [
-            Choice(f"Open {path.name}", partial(self.open_file, path), "beside the training file")
+            MenuItem(f"Open {path.name}", partial(self.open_file, path), "beside the training file")
             for path in companions(self.session.trained_on)
         ]
         folds = pick("Open a corpus", lambda path: self._cross_validate(Request(path)))
         choices += [
-            Choice("Open a test file", partial(self.shell.run_action, "pick_file"), "^F"),
-            Choice("Cross-validate a corpus", folds, "needs no test file"),
+            MenuItem("Open a test file", partial(self.shell.run_action, "pick_file"), "^F"),
+            MenuItem("Cross-validate a corpus", folds, "needs no test file"),
         ]
         choices += [
-            Choice(sample.title, partial(self._try, sample.model, sample.name), sample.remark)
+            MenuItem(sample.title, partial(self._try, sample.model, sample.name), sample.remark)
             for sample in list_samples("evaluate")
         ]
         words = f"""Score {name} on a file with true labels: a tagged corpus for a tagger, or a

@@ -8,7 +8,7 @@ from hmm_tui.formats import settings
 from hmm_tui.jobs import store
 from hmm_tui.jobs.model_file import read_model, suffix_for
 from hmm_tui.support.errors import InputError
-from hmm_tui.tui.dialogs.chooser import Choice, Chooser
+from hmm_tui.tui.dialogs.chooser import Chooser, MenuItem
 from hmm_tui.tui.dialogs.files import FilePicker, SaveFile
 from hmm_tui.tui.dialogs.prompts import Confirm, Prompt
 from hmm_tui.tui.host import save_and_use
@@ -73,7 +73,7 @@ def _is_in_use(shell: Shell, name: str) -> bool:
 
 def _choose_saved(shell: Shell, title: str, choose: Callable[[str], object]) -> None:
     choices = [
-        Choice(entry.name, partial(choose, entry.name), model.summary if model else problem)
+        MenuItem(entry.name, partial(choose, entry.name), model.summary if model else problem)
         for entry, model, problem in store.listings()
         if not entry.bundled
     ]

@@ -101,7 +101,7 @@ class SeriesPage(Page):
         if place.sequence != self.place.sequence:
             self._loader.open_sequence(place)
             return
-        view = self.plot.view.around(place.frame, place.stop) if place.stop else None
+        view = self.plot.view.zoom_to(place.frame, place.stop) if place.stop else None
         self.plot.go_to(place.frame, view)
         self._asked = self.place._replace(instead=place.instead)
 

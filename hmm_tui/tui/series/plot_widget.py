@@ -73,8 +73,8 @@ class Plot(Painted, can_focus=True):
         if self.tracks and self.size.area:
             self._margins = picture.fit_margins(self.tracks, self.size.width)
             self.rows = picture.fit_heights(self.tracks, self.options, self.size.height)
-            self.view = self.view.resized(self._margins.cells, self.frame)
-        self.view = self.view.following(self.frame)
+            self.view = self.view.resize(self._margins.cells, self.frame)
+        self.view = self.view.follow(self.frame)
         self.refresh()
         self.post_message(self.Changed())
 
@@ -86,7 +86,7 @@ class Plot(Painted, can_focus=True):
             self.action_nudge(cells)
             return
         cell = self.view.cell_of(self.frame) + cells
-        view = self.view.panned(cell - max(0, min(cell, self.view.cells - 1)))
+        view = self.view.pan(cell - max(0, min(cell, self.view.cells - 1)))
         cell -= view.origin - self.view.origin
         if 0 <= cell < view.cells:
             self.go_to(view.frame_at(cell), view)
@@ -100,11 +100,11 @@ class Plot(Painted, can_focus=True):
         self.action_nudge(direction * self.view.frames)
 
     def action_zoom(self, steps: int) -> None:
-        self.go_to(self.frame, self.view.zoomed(steps, self.frame))
+        self.go_to(self.frame, self.view.zoom_by(steps, self.frame))
 
     def action_pan(self, direction: int) -> None:
         cell, half = self.view.cell_of(self.frame), max(self.view.cells // 2, 1)
-        view = self.view.panned(direction * half)
+        view = self.view.pan(direction * half)
         self.go_to(view.frame_at(cell if view != self.view else cell + direction * half), view)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
@@ -115,7 +115,7 @@ class Plot(Painted, can_focus=True):
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if self._grip and self._grip[1].frames == self.view.frames:
             x, view = self._grip
-            self._look_at(view.panned(x - event.screen_x))
+            self._look_at(view.pan(x - event.screen_x))
 
     def on_mouse_up(self, event: events.MouseUp) -> None:
         if self._grip and self._grip[0] == event.screen_x:
@@ -164,9 +164,9 @@ class Plot(Painted, can_focus=True):
     def _wheel(self, event: events.MouseEvent, direction: int, *, is_sideways: bool) -> None:
         event.stop()
         if is_sideways:
-            self._look_at(self.view.panned(direction * max(self.view.cells // 10, 1)))
+            self._look_at(self.view.pan(direction * max(self.view.cells // 10, 1)))
         else:
-            self._look_at(self.view.zoomed(-direction, self._frame_under(event)))
+            self._look_at(self.view.zoom_by(-direction, self._frame_under(event)))
 
     def _look_at(self, view: Viewport) -> None:
         """The cursor stays on its frame until that leaves the view."""

@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from hmm_tui.formats.folders import sample_path
-from hmm_tui.tui.dialogs.chooser import Choice
+from hmm_tui.tui.dialogs.chooser import MenuItem
 from hmm_tui.tui.page import Page
 from hmm_tui.views.pages.host import FramePlace
 from hmm_tui.views.pages.kind import list_samples
@@ -20,33 +20,33 @@ WELCOME = """
 """
 
 
-def first_choices(page: Page) -> list[Choice]:
+def first_choices(page: Page) -> list[MenuItem]:
     samples = [
-        Choice(sample.title, partial(page.open_file, sample_path(sample.name)), sample.remark)
+        MenuItem(sample.title, partial(page.open_file, sample_path(sample.name)), sample.remark)
         for sample in list_samples("series")
     ]
-    return [Choice("Open a file", partial(page.shell.run_action, "pick_file"), "^F"), *samples]
+    return [MenuItem("Open a file", partial(page.shell.run_action, "pick_file"), "^F"), *samples]
 
 
 def list_models(page: Page, file: OpenFile) -> SeriesList:
     shell = page.shell
 
-    def uses(*, is_certain: bool) -> list[Choice]:
+    def uses(*, is_certain: bool) -> list[MenuItem]:
         return [
-            Choice(f"Use {fit.name}", partial(shell.use_model, fit.name), fit.model.summary)
+            MenuItem(f"Use {fit.name}", partial(shell.use_model, fit.name), fit.model.summary)
             for fit in file.fits
             if fit.is_certain == is_certain
         ]
 
     choices = [
         *uses(is_certain=True),
-        Choice("Train a model on this file", partial(shell.open_file, file.path, "train")),
+        MenuItem("Train a model on this file", partial(shell.open_file, file.path, "train")),
         *uses(is_certain=False),
-        Choice("Pick another model", partial(shell.run_action, "models")),
+        MenuItem("Pick another model", partial(shell.run_action, "models")),
     ]
     if cell_len(file.problem) > page.size.width - 4:
         tell = partial(shell.tell, file.problem, is_error=True)
-        choices.append(Choice("Show the whole reason", tell))
+        choices.append(MenuItem("Show the whole reason", tell))
 
     def go(index: int, place: FramePlace, is_chosen: bool) -> None:
         if is_chosen:

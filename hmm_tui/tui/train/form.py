@@ -10,7 +10,7 @@ from textual.message import Message
 
 from hmm_tui.jobs.plan import Question
 from hmm_tui.tui.dialogs.checklist import Checklist
-from hmm_tui.tui.dialogs.chooser import Choice, Chooser
+from hmm_tui.tui.dialogs.chooser import Chooser, MenuItem
 from hmm_tui.tui.dialogs.prompts import Prompt
 from hmm_tui.tui.widgets.lines import RowList
 from hmm_tui.views.columns import fitted
@@ -91,7 +91,7 @@ class Form(RowList):
             self.app.push_screen(prompt)
         else:
             choices = [
-                Choice(option, partial(answer, option), remark, question.help)
+                MenuItem(option, partial(answer, option), remark, question.help)
                 for option, remark in question.options.items()
             ]
             index = 0 if question.is_open else list(question.options).index(question.answer)

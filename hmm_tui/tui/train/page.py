@@ -16,7 +16,7 @@ from hmm_tui.jobs import store
 from hmm_tui.jobs.plan import NAME, Outcome, Plan
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.progress import Progress, Step
-from hmm_tui.tui.dialogs.chooser import Choice
+from hmm_tui.tui.dialogs.chooser import MenuItem
 from hmm_tui.tui.dialogs.files import FilePicker
 from hmm_tui.tui.dialogs.prompts import Confirm
 from hmm_tui.tui.host import save_and_use
@@ -153,10 +153,10 @@ class TrainPage(Page):
         pick = partial(self.shell.run_action, "pick_file")
 
         samples = [
-            Choice(sample.title, partial(self.open_file, sample_path(sample.name)), sample.remark)
+            MenuItem(sample.title, partial(self.open_file, sample_path(sample.name)), sample.remark)
             for sample in list_samples("train")
         ]
-        self._offers.show(_WELCOME, [Choice("Open a file", pick, "^F"), *samples], problem)
+        self._offers.show(_WELCOME, [MenuItem("Open a file", pick, "^F"), *samples], problem)
         self._offers.cover(True)
 
     def _show_plan(self, planned: tuple[KindPages, Plan]) -> None:

@@ -12,7 +12,7 @@ from textual.message import Message
 from textual.strip import Strip
 
 from hmm_tui.tui.widgets.lines import ScrollingLines, strip_of
-from hmm_tui.views.bands import DIM, Cell, Placed, band_line, wrap_cells
+from hmm_tui.views.bands import DIM, Cell, PlacedCell, band_line, wrap_cells
 from hmm_tui.views.columns import hanging
 from hmm_tui.views.printable import printable
 
@@ -40,7 +40,7 @@ class BandsPane(ScrollingLines, can_focus=False):
         self._groups: Sequence[Sequence[Cell]] = ()
         self._titles: list[str] = []
         self._selected = -1
-        self._bands: list[list[Placed]] = []
+        self._bands: list[list[PlacedCell]] = []
         self._message, self._is_problem = "", False
         self._message_lines: list[Text] = []
         self._pitch = 2

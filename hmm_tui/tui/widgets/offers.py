@@ -10,7 +10,7 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Static
 
-from hmm_tui.tui.dialogs.chooser import Choice
+from hmm_tui.tui.dialogs.chooser import MenuItem
 from hmm_tui.tui.page import Page
 from hmm_tui.tui.widgets.lines import RowList, set_titles
 from hmm_tui.views.columns import fitted
@@ -29,13 +29,13 @@ class Offers(Vertical):
         super().__init__(classes="pane")
         self._page = page
         self._words, self._problem, self.rows = Static(), Static(id="problem"), RowList()
-        self._choices: Sequence[Choice] = ()
+        self._choices: Sequence[MenuItem] = ()
         self._heading = title
 
     def compose(self) -> ComposeResult:
         yield from (self._words, self._problem, self.rows)
 
-    def show(self, words: str, choices: Sequence[Choice], problem: str = "") -> None:
+    def show(self, words: str, choices: Sequence[MenuItem], problem: str = "") -> None:
         self._words.update(Content(printable(" ".join(words.split()))))
         self._problem.update(Content(printable(problem)))
         self._problem.display = bool(problem)
@@ -43,12 +43,12 @@ class Offers(Vertical):
         set_titles(self, self._heading, "↑↓ Move · Enter Choose" if choices else "")
         self.rows.show(len(choices), self._row)
 
-    def ask_for_input(self, words: str, *first: Choice) -> None:
+    def ask_for_input(self, words: str, *first: MenuItem) -> None:
         """For a page that works on the Tag page's input."""
         shell = self._page.shell
         choices = [
-            Choice("Type on the Tag page", partial(shell.go_to, "tag"), "F2"),
-            Choice("Try an example", partial(shell.run_action, "examples"), "^L"),
+            MenuItem("Type on the Tag page", partial(shell.go_to, "tag"), "F2"),
+            MenuItem("Try an example", partial(shell.run_action, "examples"), "^L"),
         ]
         self.show(words, [*first, *choices], shell.session.problem)
         self.cover(True)

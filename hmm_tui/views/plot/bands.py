@@ -47,7 +47,7 @@ class LabelTrack(Track):
             if other < 0:
                 row.append(Segment(self._caption(leader, width, canvas.ink), self._styles[leader]))
             else:
-                row.append(self._mixed(rests[cell : cell + width], leader, other, canvas.ink))
+                row.append(self._draw_mixed(rests[cell : cell + width], leader, other, canvas.ink))
             cell += width
         return Drawing([row], self._values)
 
@@ -80,7 +80,7 @@ class LabelTrack(Track):
         is_boundary = (self._changes(view) == 1) & (leaders[beside] == rarest)
         return leaders, np.where(is_other.any(axis=1) & ~is_boundary, rarest, -1)
 
-    def _mixed(self, rests: list[float], leader: int, other: int, ink: Ink) -> Segment:
+    def _draw_mixed(self, rests: list[float], leader: int, other: int, ink: Ink) -> Segment:
         """`rests` are the shares of the cells that aren't the leader's."""
         if not ink.has_colour:
             return Segment(_MIXED * len(rests), self._styles[leader])

@@ -37,10 +37,10 @@ class Overlay:
         before, rest = row[at].split_cells(x - stops[at - 1])
         under, after = rest.split_cells(1)
         own_style = line.plot[at - len(line.label)].style or PLAIN
-        cursor = self._marked(under.text, own_style, is_axis=y == len(self) - 1)
+        cursor = self._mark_cursor(under.text, own_style, is_axis=y == len(self) - 1)
         return [*row[:at], before, cursor, after, *row[at + 1 :], *self._value(line.value(frame))]
 
-    def _marked(self, text: str, style: Style, *, is_axis: bool) -> Segment:
+    def _mark_cursor(self, text: str, style: Style, *, is_axis: bool) -> Segment:
         cursor = self._cursor
         if is_axis and text in "─┴":
             text, style = "▲", Style(color=cursor.color)

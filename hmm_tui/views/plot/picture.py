@@ -117,12 +117,12 @@ def draw_lines(
         labels = _labels(track.name, drawing, left - 2)
         for row, (label, plot) in enumerate(zip(labels, drawing.rows, strict=True)):
             found.append(PlotLine(label, plot, _value_in(drawing, row)))
-    name = [Segment(_right_aligned(tracks.axis.name, left - 2) + " └", DIM)]
+    name = [Segment(_align_right(tracks.axis.name, left - 2) + " └", DIM)]
     rule = [Segment(tracks.axis.rule(view), DIM)]
     return [*found, PlotLine(name, rule, lambda frame: Segment(tracks.axis.at(frame), _BOLD))]
 
 
-def _right_aligned(name: str, width: int) -> str:
+def _align_right(name: str, width: int) -> str:
     name = shortened(name, width) if width else ""
     return " " * (width - cell_len(name)) + name
 
@@ -142,7 +142,7 @@ def _labels(name: str, drawing: Drawing, width: int) -> Iterator[Row]:
     for row in range(rows):
         text, style = texts.get(row, ("", PLAIN))
         yield [
-            Segment(_right_aligned(text, width), style),
+            Segment(_align_right(text, width), style),
             Segment(f" {brackets.get(row, '│')}", DIM),
         ]
 

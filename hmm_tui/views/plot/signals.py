@@ -22,7 +22,7 @@ _UNDERLINE = Style(underline=True)
 _NARROWEST_WINDOW = 50  # bases
 
 
-class _Curve(Track):
+class _CurveTrack(Track):
     """Scaled to what is in view. A cell of gaps is shaded, and one with some is marked below."""
 
     readable_rows, most_rows = 2, 1000
@@ -52,7 +52,7 @@ def _range(low: Floats, high: Floats) -> tuple[float, float]:
     return float(np.fmin.reduce(low)), float(np.fmax.reduce(high))
 
 
-class ChannelTrack(_Curve):
+class ChannelTrack(_CurveTrack):
     def __init__(self, name: str, observations: Floats) -> None:
         super().__init__(name, np.isnan(observations))
         self._lows, self._highs = (
@@ -69,7 +69,7 @@ class ChannelTrack(_Curve):
         low, high = self._lows.by_dot(view), self._highs.by_dot(view)
         bottom, top = _range(low, high)
         if view.frames_a_cell < DOTS_ACROSS:
-            low = high = self._joined(view, low)
+            low = high = self._interpolate(view, low)
         scale = None if np.isnan(top) else range_labels(bottom, top)
         return Drawing(self._rows(canvas, rows, low, high), self._values, scale)
 
@@ -77,7 +77,7 @@ class ChannelTrack(_Curve):
         value = float(self._lows.values[frame])
         return [Segment("gap", DIM) if np.isnan(value) else Segment(figure(value), PLAIN)]
 
-    def _joined(self, view: Viewport, steps: Floats) -> Floats:
+    def _interpolate(self, view: Viewport, steps: Floats) -> Floats:
         """Straight lines between the frames, where each has several dots, and its own at one."""
         frames = view.dots[:-1]
         firsts = np.flatnonzero(np.diff(frames, prepend=-1))
@@ -86,7 +86,7 @@ class ChannelTrack(_Curve):
         return np.where(np.isnan(line), steps, line)
 
 
-class GcShare(_Curve):
+class GcShare(_CurveTrack):
     """In a window of two cells, or of a few dozen bases if that is more."""
 
     value_width, scale_width = len("100%"), len("per 10,000")
@@ -119,7 +119,7 @@ class GcShare(_Curve):
         return shares
 
 
-class Spelling(Track):
+class SpellingTrack(Track):
     """Each frame's symbol, once a frame has a cell to itself."""
 
     def __init__(self, name: str, codes: Ints, symbols: Sequence[str]) -> None:
@@ -134,7 +134,7 @@ class Spelling(Track):
         row, cell = [], 0
         for frame, run in groupby(view.edges[:-1].tolist()):
             width = len(list(run))
-            name = self._spelt(frame, _GAP)
+            name = self._symbol_at(frame, _GAP)
             name = set_cell_size(name, min(cell_len(name), max(width - 1, 1)))
             text = set_cell_size(" " * ((width - cell_len(name)) // 2) + name, width)
             row.append(Segment(text, canvas.pens[cell]))
@@ -142,8 +142,8 @@ class Spelling(Track):
         return Drawing([row], self._values)
 
     def _values(self, frame: int) -> list[Segment]:
-        return [Segment(self._spelt(frame, "gap"), PLAIN)]
+        return [Segment(self._symbol_at(frame, "gap"), PLAIN)]
 
-    def _spelt(self, frame: int, gap: str) -> str:
+    def _symbol_at(self, frame: int, gap: str) -> str:
         code = int(self._codes[frame])
         return gap if code < 0 else printable(self._symbols[code])

@@ -69,37 +69,37 @@ class Viewport:
     def shows(self, frame: int) -> bool:
         return 0 <= self.cell_of(frame) < self.cells
 
-    def panned(self, cells: int) -> Self:
+    def pan(self, cells: int) -> Self:
         return replace(self, origin=max(0, min(self.origin + cells, self._grid_cells - self.cells)))
 
-    def placed(self, frame: int, cell: int) -> Self:
+    def place(self, frame: int, cell: int) -> Self:
         """With the frame at the cell, or as near to it as the ends allow."""
-        return self.panned(self.cell_of(frame) - cell)
+        return self.pan(self.cell_of(frame) - cell)
 
-    def following(self, frame: int) -> Self:
+    def follow(self, frame: int) -> Self:
         """Scrolls just enough after a small step, and puts a frame further off in the middle."""
         cell, margin = self.cell_of(frame), self.cells // 10
         if not -margin <= cell < self.cells + margin:
-            return self.placed(frame, self.cells // 2)
-        return self.placed(frame, max(0, min(cell, self.cells - 1)))
+            return self.place(frame, self.cells // 2)
+        return self.place(frame, max(0, min(cell, self.cells - 1)))
 
-    def zoomed(self, steps: int, frame: int) -> Self:
+    def zoom_by(self, steps: int, frame: int) -> Self:
         """The frame keeps its place."""
         closest = max(math.ceil(math.log2(self.frames * _MOST_CELLS_A_FRAME / self.cells / 2)), 0)
         zoom = max(0, min(self.zoom + steps, closest))
-        return replace(self, zoom=zoom).placed(frame, self.cell_of(frame))
+        return replace(self, zoom=zoom).place(frame, self.cell_of(frame))
 
-    def around(self, first: int, stop: int) -> Self:
+    def zoom_to(self, first: int, stop: int) -> Self:
         """As close in as still shows these frames, with some on either side."""
         zoom = math.floor(math.log2(self.frames / (1.5 * (stop - first) + _FRAMES_OF_CONTEXT)))
         middle = (first + stop - 1) // 2
-        return self.zoomed(zoom - self.zoom, middle).placed(middle, self.cells // 2)
+        return self.zoom_by(zoom - self.zoom, middle).place(middle, self.cells // 2)
 
-    def resized(self, cells: int, frame: int) -> Self:
+    def resize(self, cells: int, frame: int) -> Self:
         if cells == self.cells:
             return self
         cell = int((self.cell_of(frame) + 0.5) * cells / self.cells)
-        return replace(self, cells=cells).zoomed(0, frame).placed(frame, cell)
+        return replace(self, cells=cells).zoom_by(0, frame).place(frame, cell)
 
     @property
     def _grid_cells(self) -> int:

@@ -12,8 +12,8 @@ quick = settings(max_examples=150, derandomize=True, deadline=None)
 def views(draw):
     frames = draw(st.one_of(st.integers(1, 300), st.integers(1, 60_000)))
     view = Viewport(frames, draw(st.integers(1, 60)))
-    view = view.zoomed(draw(st.sampled_from([0, 0, 1, 2, 5, 30])), 0)
-    return view.placed(draw(st.integers(0, frames - 1)), 0)
+    view = view.zoom_by(draw(st.sampled_from([0, 0, 1, 2, 5, 30])), 0)
+    return view.place(draw(st.integers(0, frames - 1)), 0)
 
 
 def frames_of_cells(view):
@@ -37,8 +37,8 @@ def test_summaries_count_every_frame_of_a_cell(view):
 @given(views(), st.floats(0, 1))
 def test_the_cursor_is_drawn_in_a_cell_that_holds_its_frame(view, share):
     frame = round(share * (view.frames - 1))
-    view = view.following(frame)
-    for seen in (view, view.zoomed(1, frame), view.zoomed(-1, frame), view.resized(17, frame)):
+    view = view.follow(frame)
+    for seen in (view, view.zoom_by(1, frame), view.zoom_by(-1, frame), view.resize(17, frame)):
         assert seen.shows(frame)
         assert frame in frames_of_cells(seen)[seen.cell_of(frame)]
 
@@ -52,5 +52,5 @@ def test_a_click_picks_a_frame_of_the_cell(view):
 @quick
 @given(views())
 def test_zoomed_out_it_shows_everything(view):
-    whole = view.zoomed(-99, view.first)
+    whole = view.zoom_by(-99, view.first)
     assert (whole.first, whole.stop) == (0, view.frames)

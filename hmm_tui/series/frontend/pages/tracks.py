@@ -12,7 +12,7 @@ from hmm_tui.series.symbols import are_bases
 from hmm_tui.support.arrays import Bools, Floats, Ints
 from hmm_tui.views.plot.bands import LabelTrack
 from hmm_tui.views.plot.picture import Tracks
-from hmm_tui.views.plot.signals import ChannelTrack, GcShare, Spelling
+from hmm_tui.views.plot.signals import ChannelTrack, GcShare, SpellingTrack
 from hmm_tui.views.plot.strips import DoubtTrack, ErrorTrack, PosteriorTrack, SymbolShares
 from hmm_tui.views.plot.time_axis import TimeAxis
 
@@ -64,8 +64,10 @@ def _signal(sequence: TableSequence) -> Tracks:
     if are_bases(symbols):
         is_gc = np.array([*(symbol.upper() in "GC" for symbol in symbols), False])[codes]
         share = GcShare(is_gc, codes == MISSING)
-        return Tracks(axis, [share], [0], Spelling("base", codes, symbols))
-    return Tracks(axis, [SymbolShares(codes, symbols)], [0], Spelling("symbol", codes, symbols))
+        return Tracks(axis, [share], [0], SpellingTrack("base", codes, symbols))
+    return Tracks(
+        axis, [SymbolShares(codes, symbols)], [0], SpellingTrack("symbol", codes, symbols)
+    )
 
 
 def _rank_channels(file: TableFile) -> list[int]:

@@ -5,7 +5,14 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from hmm_tui.analysis.scored_input import ScoredInput
-from hmm_tui.jobs.typed_input import Joins, LabelWording, Reader, Syllables, TextSpan, TypedSentence
+from hmm_tui.jobs.typed_input import (
+    Joins,
+    LabelWording,
+    Reader,
+    SyllableScores,
+    TextSpan,
+    TypedSentence,
+)
 from hmm_tui.text.frontend.pages.examples import ENGLISH, TEXTBOOK, VIETNAMESE
 from hmm_tui.text.model import TextModel
 
@@ -58,7 +65,9 @@ class TextReader(Reader):
             syllables = None
             if segmentation:
                 located, scored = segmentation
-                syllables = Syllables([each.start - words[0].start for each in located], scored)
+                syllables = SyllableScores(
+                    [each.start - words[0].start for each in located], scored
+                )
             spans = tuple(TextSpan(*word) for word in words)
             sentences.append(TypedSentence(spans, tuple(s.text for s in spans), "", syllables))
         return sentences
