@@ -9,7 +9,6 @@ import numpy as np
 from hmm_tui.compute.jit import compiling
 from hmm_tui.hmm.chain import Chain
 from hmm_tui.hmm.emissions.base import Emission, Priors, Scores, Statistics, add_statistics
-from hmm_tui.hmm.parameters import reestimated
 from hmm_tui.hmm.sequences import UNLABELLED, Sequences
 from hmm_tui.lattice import inference
 from hmm_tui.lattice.base import BaseLattice
@@ -18,7 +17,7 @@ from hmm_tui.support.progress import Progress, Step, silently
 from hmm_tui.wording.training import describe_stop
 
 ITERATIONS = 500
-TOLERANCE = 1e-7  # of log-likelihood a frame, whose gains don't depend on the data's units
+TOLERANCE = 1e-7  # the least gain in log-likelihood, per frame, for which training goes on
 
 # Interpreted kernels round differently, and the same training must give the same bytes.
 reproducibly = compiling(True)
@@ -58,23 +57,19 @@ def baum_welch(
     converged = False
     while len(history) < iterations and not converged:
         shards = data.in_shards(chain.states, partial(_expectations, chain, emission, priors))
-        score, starts, moves, *statistics = add_statistics(shards)
+        score, starts, edges, ends, *statistics = add_statistics(shards)
         converged = bool(history and abs(score - history[-1]) < tolerance * len(data.frames))
         history.append(float(score))
         progress(Step("Baum-Welch", len(history), iterations, history[-1]))
-        start, transitions = chain.start, chain.transitions
-        if "start" not in priors.frozen:
-            start = reestimated(start, starts, priors.pseudo_count)
-        if "transitions" not in priors.frozen:
-            transitions = reestimated(transitions, moves, priors.pseudo_count)
-        chain = Chain(start, transitions)
+        counts = inference.Counts(starts, edges, ends)
+        chain = chain.reestimate(counts, pseudo_count=priors.pseudo_count, frozen=priors.frozen)
         if "emission" not in priors.frozen:
             emission = emission.reestimate(tuple(statistics), priors)
     return Fit(chain, emission, Report(tuple(history), converged))
 
 
 def lattice_of(chain: Chain, emission: Emission, data: Sequences) -> BaseLattice:
-    """A labelled frame is open to its own state alone."""
+    """At a labelled frame, every other state is ruled out."""
     scores = emission.scores(data)
     if data.labels is not None:
         labels = data.labels[:, None]
@@ -96,11 +91,8 @@ def checked_frozen(frozen: Collection[str], emission: Emission) -> frozenset[str
 
 
 def _expectations(chain: Chain, emission: Emission, priors: Priors, data: Sequences) -> Statistics:
-    """The log-likelihood, the expected starts and transitions, then the emission's statistics."""
-    weights, scores, moves = inference.posteriors(
-        lattice_of(chain, emission, data), count_edges=True
-    )
-    starts = weights[data.offsets[:-1][data.lengths > 0]].sum(axis=0)
+    """The E-step: the log-likelihood, the chain's expected counts, the emission's statistics."""
+    posteriors, scores, counts = inference.expectations(lattice_of(chain, emission, data))
     if data.labels is not None:
-        weights[data.labels == UNLABELLED] *= priors.unlabelled_weight
-    return scores.sum(), starts, moves, *emission.statistics(data, weights)
+        posteriors[data.labels == UNLABELLED] *= priors.unlabelled_weight
+    return scores.sum(), *counts, *emission.statistics(data, posteriors)

@@ -33,11 +33,13 @@ def decode_sequences(
 
     def decode(shard: Sequences) -> DecodedSequences:
         lattice = lattice_of(chain, emission, shard)
+        # Viterbi goes first, so that its table is freed before the posteriors take their room.
+        paths = inference.viterbi(lattice) if method == "viterbi" else None
         posteriors, log_likelihoods = inference.posteriors(lattice)[:2]
-        paths = (
-            inference.viterbi(lattice) if method == "viterbi" else _likeliest(lattice, posteriors)
-        )
-        confidence = posteriors[np.arange(len(posteriors)), paths.states].clip(max=1)
+        paths = paths or _likeliest(lattice, posteriors)
+        del lattice
+        confidence = np.take_along_axis(posteriors, paths.states[:, None], axis=1)[:, 0]
+        np.minimum(confidence, 1, out=confidence)
         kept = posteriors if with_posteriors else None
         return DecodedSequences(
             paths.states, confidence, paths.log_probabilities, log_likelihoods, kept

@@ -33,7 +33,7 @@ from hmm_tui.lattice.k_best import ScoredPath, k_best
 from hmm_tui.lattice.trellis import Trellis
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.errors import InputError
-from hmm_tui.support.limits import require_memory
+from hmm_tui.support.limits import MAX_STATES, require_memory
 from hmm_tui.support.progress import Progress, silently
 from hmm_tui.support.record import Record
 
@@ -46,12 +46,20 @@ class Sample(NamedTuple):
 class HMM:
     """`start` is (states,), and `transitions[i, j]` is P(state j next | state i now).
 
+    `transitions` may be a scipy.sparse matrix. `end` is each state's probability of stopping.
+
     `x` is one sequence, or several end to end if their `lengths` are given. `sequences` may also
     be a list of sequences. Scores are natural logs. Only `fit` changes the parameters.
     """
 
-    def __init__(self, start: ArrayLike, transitions: ArrayLike, emission: Emission) -> None:
-        self._assemble(Chain(start, transitions), emission, None)
+    def __init__(
+        self,
+        start: ArrayLike,
+        transitions: ArrayLike,
+        emission: Emission,
+        end: ArrayLike | None = None,
+    ) -> None:
+        self._assemble(Chain(start, transitions, end), emission, None)
 
     def _assemble(self, chain: Chain, emission: Emission, report: Report | None) -> None:
         if not isinstance(emission, Emission):
@@ -83,7 +91,7 @@ class HMM:
     @property
     def file_format(self) -> int:
         """The first that can hold this model."""
-        is_plain = self._chain.to_record().keys() == {"start", "transitions"}
+        is_plain = self.end is None and self.states <= MAX_STATES
         return max(self._emission.file_format, 1 if is_plain and not self.is_partial else 2)
 
     @property
@@ -109,6 +117,10 @@ class HMM:
     @property
     def transitions(self) -> Floats:
         return self._chain.transitions
+
+    @property
+    def end(self) -> Floats | None:
+        return self._chain.end
 
     @property
     def states(self) -> int:

@@ -6,6 +6,7 @@ import numpy as np
 
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.limits import MAX_PARAMETER
+from hmm_tui.support.quoting import quoted
 from hmm_tui.support.record import Record, Shape
 
 SUM_TOLERANCE = 1e-5  # lets float32 and six decimals through
@@ -94,6 +95,8 @@ def check_sums(
         ways_out.append("If the rest is the probability of stopping, give that as 'end'.")
     if sums[row] < 1:
         ways_out.append("If only some states or symbols are shown, set partial = true in the file.")
+    if name == "transitions" and not has_end and (near := record.misspelling_of("end")):
+        ways_out.insert(0, f"Is {quoted(near)} a misspelling of 'end'?")
     raise record.refuse(name, problem.format(total=sums[row], row=row + 1), *ways_out)
 
 

@@ -168,9 +168,7 @@ class SeriesModel:
         """`frames` is the sequence so far, and `now` the posteriors at its last frame."""
         chain, emission = self.hmm.chain, self.hmm.emission
         ahead = chain.forecast(now, steps)
-        outlook = Outlook(
-            emission.checked(frames), now, ahead, lambda rows: rows @ chain.transitions
-        )
+        outlook = Outlook(emission.checked(frames), now, ahead, chain.advance)
         return Forecast(ahead, emission.forecast(outlook), self.schema.outcomes)
 
     def describe_emission(self) -> list[ParameterTable]:

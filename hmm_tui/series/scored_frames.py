@@ -117,7 +117,7 @@ class ScoredFrames(ScoredInput):
         name = self.labels[state]
         if previous is None:
             return Evidence(_STARTS.format(self._hmm.start[state], state=name))
-        chance = self._hmm.transitions[previous, state]
+        chance = self._hmm.chain.probability(previous, state)
         if previous != state:
             return Evidence(_TURNS.format(chance, previous=self.labels[previous], state=name))
         visit = self._hmm.chain.dwell_times()[state]

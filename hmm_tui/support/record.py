@@ -48,9 +48,13 @@ class Record:
 
     def refuse(self, name: str, problem: str, *advice: str) -> InputError:
         """`advice` is whole sentences."""
-        if name not in self.entries and (near := _nearest(name, self.entries.keys() - self._asked)):
+        if near := self.misspelling_of(name):
             advice = (*advice, f"Is {quoted(near)} a misspelling of it?")
         return InputError(" ".join([f"The field '{self.prefix}{name}' {problem}.", *advice]))
+
+    def misspelling_of(self, name: str) -> str | None:
+        """If the field is absent, one that has not been asked for and is spelt much like it."""
+        return None if name in self.entries else _nearest(name, self.entries.keys() - self._asked)
 
     def refuse_unknown(self) -> None:
         """Call it once all has been read. A misspelt optional field would else be ignored."""

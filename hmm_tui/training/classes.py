@@ -45,7 +45,7 @@ def train_classes(
 ) -> TrainedClasses:
     """`classes` gives each sequence's class, counted from 0."""
     data = check_training_data(sequences, lengths, recipe, states)._replace(labels=None)
-    class_of = _checked_classes(classes, data)
+    class_of = _check_classes(classes, data)
     members = [
         data.select((class_of == number) & (data.lengths > 0))
         for number in range(class_of.max() + 1)
@@ -75,7 +75,7 @@ def train_classes(
     return TrainedClasses(tuple(hmms), recipe, describe_choice(choice._replace(reason=reason)))
 
 
-def _checked_classes(classes: ArrayLike, data: Sequences) -> Ints:
+def _check_classes(classes: ArrayLike, data: Sequences) -> Ints:
     numbers = as_array(classes, "classes")
     if numbers.shape != (data.sequences,) or numbers.dtype.kind not in "iu" or numbers.min() < 0:
         raise InputError("'classes' must have a whole number, from 0 up, for each sequence.")
@@ -98,7 +98,7 @@ def _scorer(members: list[Sequences], states: int, priors: Priors) -> Scorer:
         once = replace(recipe, restarts=1)
         pooled = priors._replace(pooling=recipe.pooling or 0.0)
         scores = in_parallel(
-            lambda fold: _held_out(samples, fold, states, once, pooled), range(FOLDS)
+            lambda fold: _score_fold(samples, fold, states, once, pooled), range(FOLDS)
         )
         return scoring.join_scores(scores)
 
@@ -113,7 +113,7 @@ def _sample(member: Sequences, frames: int, *, whole_sequences: bool) -> Sequenc
     )
 
 
-def _held_out(
+def _score_fold(
     members: list[Sequences], fold: int, states: int, recipe: Recipe, priors: Priors
 ) -> Score:
     is_held = [np.arange(member.sequences) % FOLDS == fold for member in members]

@@ -19,7 +19,7 @@ _WINDOWS = (1, 8, 1, 64, 1, 3, 1, 512, 1, 24, 1, 3)
 def initialise(
     data: Sequences, states: int, recipe: Recipe, priors: Priors, number: int
 ) -> tuple[Chain, Emission]:
-    """Guesses each frame's state, and counts. The first start trusts any labels alone."""
+    """Guesses each frame's state, and counts. Start 0 uses the labels alone, if there are any."""
     labels = data.labels
     if number == 0 and labels is not None and np.isin(np.arange(states), labels).all():
         return estimate_from_labels(data, states, recipe, priors)

@@ -57,9 +57,8 @@ def compare_sizes(
         trained = fit_recipe(data, states, recipe, choice, report)
         hmm, score = trained.hmm, trained.log_likelihood
         bic = scoring.bic(hmm.chain, hmm.emission, score, len(data.frames))
-        return Size(
-            states, score, bic, scoring.held_out_likelihood(sample, states, recipe)
-        ), trained
+        held_out = scoring.held_out_likelihood(sample, states, recipe)
+        return Size(states, score, bic, held_out), trained
 
     results = [fit(states) for states in counts]
     best = min(results, key=lambda result: result[0].bic)[1]

@@ -1,6 +1,7 @@
 import math
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.stats import norm
 
@@ -107,3 +108,32 @@ def test_a_gaussians_evidence_is_each_channels_distance():
     assert "gap" in z.value
     assert "gap" in reading.emission_evidence(1, 0, 0).summary
     assert reading.is_unknown(0)
+
+
+@pytest.mark.parametrize("text", ["slow, NA, fast", "slow;NA;fast", "SLOW\nNA\nfast\n"])
+def test_a_text_is_read_as_the_command_reads_it(activity, text):
+    assert activity.score(text) == activity.score(["slow", None, "fast"])
+
+
+def test_a_data_frame_is_read_by_name_and_answered_in_its_own_order():
+    model = hmm_tui.load("wearable")
+    x = model.hmm.sample(300).frames.round(2)
+    x[:, 0] = x[:, 0].round()
+    x[5, 0] = np.nan
+    table = pd.DataFrame(x, columns=model.columns).assign(note="-")
+    expected = model.decode(x)
+    for frame in table.iloc[:, ::-1], table.convert_dtypes(), pd.DataFrame(x).convert_dtypes():
+        assert model.decode(frame).states == expected.states
+        assert model.score(frame) == model.score(x)
+    newest_first = table.assign(date=pd.date_range("2020-01-01", periods=300))[::-1]
+    assert model.decode(newest_first).states == expected.states[::-1]
+    assert model.posterior(newest_first) == pytest.approx(model.posterior(x)[::-1])
+    with pytest.raises(InputError, match="tilt"):
+        model.decode(table.drop(columns="tilt"))
+
+
+@pytest.mark.parametrize("dtype", ["string", "category", object])
+def test_a_column_of_symbols_may_have_gaps(activity, dtype):
+    column = pd.Series(["slow", None, "fast"], dtype=dtype, name="speed")
+    expected = activity.score(["slow", None, "fast"])
+    assert activity.score(column) == activity.score(column.to_frame()) == expected

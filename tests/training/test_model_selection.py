@@ -1,5 +1,7 @@
 """What training picks when it is left to itself: family, covariance, size and topology."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -7,8 +9,11 @@ from hmm_tui.hmm.emissions.gaussian import Gaussian
 from hmm_tui.hmm.emissions.mixture import GaussianMixture
 from hmm_tui.hmm.emissions.poisson import Poisson
 from hmm_tui.support.errors import InputError
+from hmm_tui.support.progress import silently
 from hmm_tui.training.classes import train_classes
+from hmm_tui.training.model_selection import Axis, Scorer, select_model
 from hmm_tui.training.recipe import Recipe
+from hmm_tui.training.scoring import Score
 from hmm_tui.training.sizes import compare_sizes
 from hmm_tui.training.train import train
 from tests.hmm.hmms import sticky
@@ -107,3 +112,23 @@ def test_a_symbol_that_one_class_never_had_is_not_impossible_for_it():
 def test_bad_classes_are_refused(classes, message):
     with pytest.raises(InputError, match=message):
         train_classes([[1.5, 2], [3, 4]], classes=classes, states=1)
+
+
+def test_the_choice_quotes_no_bic_beside_that_of_the_kept_size():
+    matrix = [[1, 0.8], [0.8, 1]]
+    x = sticky(Gaussian(MEANS, covariances=[matrix] * 2)).sample(300).frames
+    choice = compare_sizes(x, sizes=range(2, 4), recipe=Recipe(restarts=2)).best.choice
+    assert re.search(r"BIC was [\d,]+ lower than", choice)
+    assert choice.count("BIC") == 1
+
+
+def test_a_new_axis_is_followed_for_as_long_as_it_gains():
+    bics, tried = {0: 100, 1: 90, 2: 95, 3: 10}, []
+
+    def score(recipe):
+        tried.append(recipe.seed)
+        return Score(np.array([-bics[recipe.seed] / 2]), np.zeros(1))
+
+    scorer = Scorer(score, channels=1, frames_per_state=100, by_accuracy=False)
+    best, _ = select_model(Recipe(), scorer, [Axis.over("seed", range(4))], silently)
+    assert (best.seed, tried) == (1, [0, 1, 2])

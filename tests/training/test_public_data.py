@@ -81,3 +81,11 @@ def test_spoken_digits(data):
     x, lengths, words = recordings(cells(data / "fsdd/test.csv"))
     heard = np.argmax([hmm.score_many(x, lengths) for hmm in hmms], axis=0)
     assert np.mean(heard == words[lengths.cumsum() - 1]) >= 0.975
+
+
+def test_gaussians_on_a_movement_are_the_plain_maximum(data):
+    x, lengths, _ = recordings(cells(data / "reps/row.csv"))
+    trained = train(x, lengths, states=2, recipe=Recipe("gaussian"))
+    start = trained.hmm.start
+    assert trained.hmm.fit(x, lengths).score(x, lengths) < trained.log_likelihood + 0.01
+    assert start == pytest.approx(trained.hmm.start, abs=0.02)

@@ -235,3 +235,14 @@ def test_a_tiny_table_needs_no_compiler_and_gives_the_same_bytes_with_it():
 def test_a_state_for_nearly_every_frame_is_refused_at_once():
     with pytest.raises(InputError, match="900 states are too many to find in 1,000 frames"):
         train([noise(1000)], states=900)
+
+
+@pytest.mark.parametrize("sequences", [1, 2])
+def test_few_sequences_cannot_make_the_start_certain(sequences):
+    x = [np.repeat([0.0, 3, 0, 3], 100) + part for part in noise(sequences, 400)]
+    trained = train(x, states=2)
+    assert trained.hmm.decode([2.5, 3, 3, 3]).states.tolist() == [1, 1, 1, 1]
+    assert trained.hmm.posterior([1.5])[0].max() < 0.99
+    cost = trained.log_likelihood - trained.hmm.score_many(x).sum()
+    assert 0 < cost < 0.2
+    assert f"{cost:.2f} below the maximum" in trained.choice

@@ -33,13 +33,12 @@ class Block(NamedTuple):
     log_peaks: Floats  # (normals, frames or 1): the log density at the mean, of what is present
     present: Floats | None = None  # diagonal, with gaps: (channels, frames) of 0 and 1
     missing: Ints | None = None  # full, with gaps: (frames, gaps), the channels
-    gap_covariance: Floats | None = (
-        None  # (normals, frames, gaps, gaps): their covariance given the rest
-    )
+    # (normals, frames, gaps, gaps): the covariance of those channels, given the rest
+    gap_covariance: Floats | None = None
 
 
 class Normals:
-    """The diagonal kind. `means` and `scatter` keep the record's leading axes."""
+    """With diagonal covariance. `scatter` is the variances, or the subclass's matrices."""
 
     covariance = "diagonal"
     field = "variances"
@@ -123,7 +122,7 @@ class Normals:
         )
 
     def reestimate(self, moments: Statistics, priors: Priors) -> dict[str, Floats]:
-        """The new tables."""
+        """The M-step: new tables of means, and of variances or covariances."""
         occupancy, first, second = moments
         used = occupancy > UNUSED
         shift = np.divide(first, occupancy, out=np.zeros_like(first), where=used)
@@ -222,7 +221,7 @@ class FullNormals(Normals):
         matrices = np.divide(
             products, occupancy, out=self._scatter.copy(), where=occupancy > UNUSED
         )
-        # Below this lie the subtraction's rounding errors, after a mean has moved a long way.
+        # After a mean has moved a long way, any smaller variance is the subtraction's rounding.
         noise = 1e-14 * np.diagonal(second / np.maximum(occupancy, UNUSED), axis1=1, axis2=2)
         return floor_covariances(matrices, np.maximum(priors.variance_floor, noise))
 
