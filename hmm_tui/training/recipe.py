@@ -33,6 +33,7 @@ class Recipe:
     restarts: int = 12
     iterations: int = ITERATIONS
     seed: int = 0
+    lags: int | None = None  # the earlier frames that an autoregressive state reads
 
     def __post_init__(self) -> None:
         if self.family is not None:

@@ -1,5 +1,6 @@
 """The emission families by the names that model files and options use."""
 
+from hmm_tui.hmm.emissions.autoregressive import Autoregressive
 from hmm_tui.hmm.emissions.base import Emission
 from hmm_tui.hmm.emissions.categorical import Categorical
 from hmm_tui.hmm.emissions.gaussian import Gaussian
@@ -12,6 +13,7 @@ _REGISTERED: list[type[Emission]] = [
     Gaussian,
     GaussianMixture,
     Poisson,
+    Autoregressive,
 ]
 FAMILIES = {family.kind: family for family in _REGISTERED}
 DEFAULT_FAMILY = Gaussian.kind
