@@ -167,7 +167,7 @@ def test_the_callers_arrays_are_copied():
         ([1, 0], [[1, 0], [1]], "'transitions' has rows of different lengths"),
         ([1, 0], np.eye(3), "'transitions' has shape 3 × 3, not 2 × 2"),
         ([1, 0, 0], np.eye(3), "'emission' has 2 states"),
-        (np.eye(1001)[0], np.eye(1001), "limit of 1,000 states"),
+        (np.eye(1001)[0], np.full((1001, 1001), 1 / 1001), "limit of 1,000 states"),
     ],
 )
 def test_bad_parameters_are_refused_by_name(start, transitions, message):
