@@ -117,7 +117,7 @@ def write_models(folder: Path) -> None:
             "knee",
             knee(default_rng(12), squats=40),
             SeriesOptions(
-                states=2,
+                repetitions=True,
                 state_names=("straight", "bent"),
                 provenance=about("Counts squats, from the knee's angle"),
             ),

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from hmm_tui.hmm.decoding import DecodedSequences
-from hmm_tui.hmm.sequences import Frames, Sequences, as_sequences
+from hmm_tui.hmm.sequences import Sequences
 from hmm_tui.series.decoded import Classified, Decoded
 from hmm_tui.series.model import SeriesModel
 from hmm_tui.series.recording import Recording
@@ -97,9 +97,6 @@ class ClassModel:
             raise self._last_to_fail(data, int(impossible[0]))
         return Classified(self.classes, scores)
 
-    def log_likelihoods(self, frames: Frames, lengths: Ints) -> Floats:
-        return self.classify_sequences(as_sequences(frames, lengths)).log_likelihoods
-
     def classify_recording(self, recording: Recording) -> Classified:
         return self.classify_sequences(recording.data)
 
@@ -162,7 +159,3 @@ class ClassModel:
             except ImpossibleInputError as error:
                 position = max(position, error.position)
         return ImpossibleInputError(position, sequence, among_several=data.sequences > 1)
-
-
-def class_chances(log_likelihoods: Floats) -> Floats:
-    return Classified((), log_likelihoods).posteriors

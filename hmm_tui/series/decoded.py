@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -68,13 +67,3 @@ class Decoded:
     @cached_property
     def segments(self) -> Segments:
         return segments_of(self.states, self.recording.data.offsets)
-
-
-def classify(model: Any, recording: Recording) -> Classified:
-    classified: Classified = model.classify_recording(recording)
-    return classified
-
-
-def decode(model: Any, recording: Recording, method: str = "viterbi") -> Decoded:
-    decoded: Decoded = model.decode_recording(recording, method)
-    return decoded

@@ -1,6 +1,6 @@
 """What a model expects after a frame."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from hmm_tui.support.arrays import Floats
 
@@ -9,8 +9,3 @@ class Forecast(NamedTuple):
     chances: Floats  # (steps, states)
     expected: Floats  # (steps, outcomes): each symbol's probability, or each channel's mean
     outcomes: tuple[str, ...]
-
-
-def forecast(model: Any, now: Floats, steps: int) -> Forecast:
-    ahead: Forecast = model.forecast([], now, steps)
-    return ahead

@@ -22,7 +22,7 @@ from hmm_tui.training.recipe import DEFAULT_RECIPE, Recipe, check_training_data
 from hmm_tui.training.restarts import best_fit, best_short_run
 from hmm_tui.training.scoring import Score
 from hmm_tui.training.subsets import FOLDS, subsample
-from hmm_tui.wording.training import describe_choice
+from hmm_tui.wording.training import Choice, describe_choice
 
 _TOLERANCE = 1e-4
 
@@ -30,7 +30,12 @@ _TOLERANCE = 1e-4
 class TrainedClasses(NamedTuple):
     hmms: tuple[HMM, ...]
     recipe: Recipe  # with nothing left open
-    choice: str  # a sentence: what kind of models they are, and why
+    selection: Choice
+
+    @property
+    def choice(self) -> str:
+        """What kind of models they are, and why, in sentences."""
+        return describe_choice(self.selection)
 
 
 @reproducibly
@@ -72,7 +77,7 @@ def train_classes(
     for hmm in in_parallel(fit, members):
         hmms.append(hmm)
         progress(Step("Training the classes", len(hmms), len(members)))
-    return TrainedClasses(tuple(hmms), recipe, describe_choice(choice._replace(reason=reason)))
+    return TrainedClasses(tuple(hmms), recipe, choice._replace(reason=reason))
 
 
 def _check_classes(classes: ArrayLike, data: Sequences) -> Ints:
