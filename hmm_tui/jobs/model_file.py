@@ -1,7 +1,7 @@
 """Model files: TOML that a person can edit, a zip of large arrays, or another program's format."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -9,29 +9,21 @@ import numpy as np
 from hmm_tui.formats.archive import read_archive, write_archive
 from hmm_tui.formats.atomic import atomic_write
 from hmm_tui.formats.text_source import TextSource
-from hmm_tui.jobs import kinds
-from hmm_tui.jobs.kinds import all_kinds, kind_of
+from hmm_tui.jobs.kinds import Model, all_kinds, kind_of
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.limits import MAX_MODEL_BYTES
 from hmm_tui.support.record import Record
-
-if TYPE_CHECKING:
-    from hmm_tui.series.classes import ClassModel
-    from hmm_tui.series.model import SeriesModel
-    from hmm_tui.text.model import TextModel
-
-Model: TypeAlias = "TextModel | SeriesModel | ClassModel"
 
 FIRST_FORMAT, LATEST_FORMAT = 1, 2
 _HEAD_BYTES = 256
 ARCHIVE_SUFFIX, TOML_SUFFIX = SUFFIXES = (".hmm", ".toml")
 
 
-def suffix_for(model: kinds.Model) -> str:
+def suffix_for(model: Model) -> str:
     return ARCHIVE_SUFFIX if kind_of(model).is_archived else TOML_SUFFIX
 
 
-def write_model(model: kinds.Model, path: Path, *, overwrite: bool = False) -> None:
+def write_model(model: Model, path: Path, *, overwrite: bool = False) -> None:
     """In format 1, which every release reads, unless the model's record asks for a later one."""
     entries = {"format": FIRST_FORMAT, **model.to_record()}
     with atomic_write(path, overwrite=overwrite) as file:

@@ -4,12 +4,12 @@ import os
 import re
 import unicodedata
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hmm_tui.formats import atomic
 from hmm_tui.formats.folders import BUNDLED_MODELS, expand_home, saved_models_folder
-from hmm_tui.jobs import kinds
-from hmm_tui.jobs.model_file import SUFFIXES, Model, read_model, suffix_for, write_model
+from hmm_tui.jobs.kinds import Model
+from hmm_tui.jobs.model_file import SUFFIXES, read_model, suffix_for, write_model
 from hmm_tui.support.errors import InputError
 
 DEFAULT_MODEL = "vi"
@@ -30,7 +30,7 @@ class Listing(NamedTuple):
     """An entry with its model, or else with the reason that it can't be used."""
 
     entry: Entry
-    model: "Model | None"
+    model: Model | None
     problem: str = ""
 
 
@@ -66,8 +66,11 @@ def locate(model: NameOrPath) -> Path:
     raise InputError(f"There is no model named '{model}'. There are: {known}.")
 
 
-def load(model: NameOrPath = DEFAULT_MODEL) -> Model:
-    """Opens a model by its path, or by the name of a saved or bundled one."""
+def load(model: NameOrPath = DEFAULT_MODEL) -> Any:
+    """Opens a model by its path, or by the name of a saved or bundled one.
+
+    The file decides which class it is, and each class has methods of its own.
+    """
     return read_model(locate(model))
 
 
@@ -89,7 +92,7 @@ def require_savable(target: NameOrPath, *, overwrite: bool = False) -> None:
         raise atomic.AlreadyExistsError(f"There is already a saved model named '{entry.name}'.")
 
 
-def save(model: kinds.Model, target: NameOrPath, *, overwrite: bool = False) -> Path:
+def save(model: Model, target: NameOrPath, *, overwrite: bool = False) -> Path:
     """Saves under a name, or to a path: a value with a folder, or that ends in .hmm or .toml."""
     require_savable(target, overwrite=overwrite)
     if is_path(target):
