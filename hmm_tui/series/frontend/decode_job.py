@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from hmm_tui.formats.tables.writing import csv_text
 from hmm_tui.formats.text_source import TextSource
@@ -13,7 +13,14 @@ from hmm_tui.jobs.running import refuse_beside
 from hmm_tui.series.classes import ClassModel
 from hmm_tui.series.decoded import Decoded
 from hmm_tui.series.frontend import results
-from hmm_tui.series.frontend.files import notes_on, read_recording, segments_text, written_back
+from hmm_tui.series.frontend.files import (
+    TableOptions,
+    encode_for,
+    notes_on,
+    read_recording,
+    segments_text,
+    written_back,
+)
 from hmm_tui.series.model import SeriesModel
 
 
@@ -24,7 +31,7 @@ class DecodedRecording(Result):
     source: TextSource
     segments: bool
     summary: bool
-    is_saved: bool  # Its table goes to a file, so a pipe doesn't get it as well.
+    output: Path | None  # If its table goes to a file, a pipe doesn't get it as well.
 
     def as_json(self) -> Iterator[dict[str, Any]]:
         return results.decoded_objects(self.decoded, with_segments=self.segments)
@@ -32,19 +39,19 @@ class DecodedRecording(Result):
     def as_plain(self) -> Iterator[Piece]:
         if self.summary:
             yield from self._report()
-        elif not self.is_saved:
+        elif self.output is None:
             yield from self._table()
 
     def as_rich(self) -> Iterator[Piece]:
         is_table_wanted = self.segments or self.decoded.posteriors is not None
-        return self._table() if is_table_wanted and not self.is_saved else self._report()
+        return self._table() if is_table_wanted and self.output is None else self._report()
 
     def as_file(self) -> Iterator[bytes]:
         if self.segments:
             pieces = segments_text(self.decoded)
         else:
             pieces = written_back(self.decoded, self.decoded.posteriors)
-        return (self.source.encode(piece, first=index == 0) for index, piece in enumerate(pieces))
+        return encode_for(self.output, pieces, self.source)
 
     def _table(self) -> Iterator[Piece]:
         decoded = self.decoded
@@ -85,27 +92,28 @@ def decode_series(
     live: bool = False,
     lag: int | None = None,
     output: Path | None = None,
+    **table: Unpack[TableOptions],
 ) -> Results:
     whole_input = {"method": method != "viterbi", "segments": segments, "summary": summary}
     if live or lag is not None:
         from hmm_tui.series.frontend.live_job import decode_live
 
         refuse_beside("live", best=best, output=output, **whole_input)
-        yield from decode_live(model, given, lag or 0, posteriors)
+        yield from decode_live(model, given, lag or 0, posteriors, table)
         return
     if best is not None:
         refuse_beside("best", posteriors=posteriors, output=output, **whole_input)
-        yield from _find_best_paths(model, given, best)
+        yield from _find_best_paths(model, given, best, table)
         return
     if summary:
         refuse_beside("summary", segments=segments, posteriors=posteriors)
     if segments:
         refuse_beside("segments", posteriors=posteriors)
     source = given.open_text()
-    recording = read_recording(source, model, keep_text=bool(output) and not segments)
+    recording = read_recording(source, model, keep_text=bool(output) and not segments, **table)
     yield from map(Note, notes_on(recording, model))
     decoded = model.decode_recording(recording, method, with_posteriors=posteriors)
-    yield DecodedRecording(model, decoded, source, segments, summary, bool(output))
+    yield DecodedRecording(model, decoded, source, segments, summary, output)
 
 
 def decode_classes(
@@ -116,21 +124,22 @@ def decode_classes(
     segments: bool = False,
     summary: bool = False,
     output: Path | None = None,
+    **table: Unpack[TableOptions],
 ) -> Results:
     if summary:
         refuse_beside("summary", segments=segments)
     source = given.open_text()
-    recording = read_recording(source, model, keep_text=bool(output) and not segments)
+    recording = read_recording(source, model, keep_text=bool(output) and not segments, **table)
     yield from map(Note, notes_on(recording, model))
     decoded = model.decode_recording(recording, method)
-    yield DecodedRecording(model, decoded, source, segments, summary, bool(output))
+    yield DecodedRecording(model, decoded, source, segments, summary, output)
 
 
-def _find_best_paths(model: SeriesModel, given: Input, count: int) -> Results:
+def _find_best_paths(model: SeriesModel, given: Input, count: int, table: TableOptions) -> Results:
     from hmm_tui.lattice.k_best import require_room_for_paths
     from hmm_tui.views.best_paths import BestPaths
 
-    recording = read_recording(given.open_text(), model)
+    recording = read_recording(given.open_text(), model, **table)
     yield from map(Note, notes_on(recording, model))
     require_room_for_paths(count, int(recording.lengths.max()), len(model.states))
     model.hmm.score(recording.data)  # Its error names an impossible sequence.

@@ -1,6 +1,7 @@
 """Judges a series model on labelled frames, or a model of classes on labelled sequences."""
 
 from collections import Counter
+from typing import Unpack
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from hmm_tui.formats.tables.table import Codes
 from hmm_tui.jobs.evaluation import LabelSetMessages, Trial, compare_label_sets
 from hmm_tui.jobs.inputs import Input
 from hmm_tui.series.classes import ClassModel
-from hmm_tui.series.frontend.files import notes_on, read_recording
+from hmm_tui.series.frontend.files import TableOptions, notes_on, read_recording
 from hmm_tui.series.model import SeriesModel
 from hmm_tui.series.recording import Recording
 from hmm_tui.support.errors import InputError
@@ -25,8 +26,10 @@ _LABEL_SETS = LabelSetMessages(
 )
 
 
-def evaluate_series(model: SeriesModel, given: Input, progress: Progress) -> Trial:
-    recording = _read(model, given, progress)
+def evaluate_series(
+    model: SeriesModel, given: Input, progress: Progress, **table: Unpack[TableOptions]
+) -> Trial:
+    recording = _read(model, given, progress, table)
     truth, notes = _check_labels(recording.labels, model, recording, given.name)
     progress(Step("Decoding", 0, 0))
     answers, confidence = model.label_recording(recording)
@@ -44,8 +47,10 @@ def evaluate_series(model: SeriesModel, given: Input, progress: Progress) -> Tri
     )
 
 
-def evaluate_classes(model: ClassModel, given: Input, progress: Progress) -> Trial:
-    recording = _read(model, given, progress)
+def evaluate_classes(
+    model: ClassModel, given: Input, progress: Progress, **table: Unpack[TableOptions]
+) -> Trial:
+    recording = _read(model, given, progress, table)
     truth, notes = _check_labels(recording.sequence_labels(), model, recording, given.name)
     progress(Step("Decoding", 0, 0))
     answers, confidence = model.label_recording(recording)
@@ -62,12 +67,14 @@ def evaluate_classes(model: ClassModel, given: Input, progress: Progress) -> Tri
     )
 
 
-def _read(model: SeriesModel | ClassModel, given: Input, progress: Progress) -> Recording:
+def _read(
+    model: SeriesModel | ClassModel, given: Input, progress: Progress, table: TableOptions
+) -> Recording:
     source = given.open_text()
     progress(Step(f"Reading {source.name}", 0, 0))
     if (found := sniff(source)) in (FileKind.CONLLU, FileKind.SLASHED):
         raise InputError(f"{source.name} is a {found}, and the model is one of series.")
-    return read_recording(source, model)
+    return read_recording(source, model, **table)
 
 
 def _check_labels(

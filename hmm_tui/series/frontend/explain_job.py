@@ -1,13 +1,14 @@
 """`explain`: why a frame got its state."""
 
 from functools import partial
+from typing import Unpack
 
 from hmm_tui.analysis.terminology import FRAMES
 from hmm_tui.jobs.inputs import Input
 from hmm_tui.jobs.places import PlaceMessages, UnscoredSequence, find_place
 from hmm_tui.jobs.results import Results
 from hmm_tui.series.classes import ClassModel
-from hmm_tui.series.frontend.files import read_recording
+from hmm_tui.series.frontend.files import TableOptions, read_recording
 from hmm_tui.series.model import SeriesModel
 from hmm_tui.views.explained_place import explain_place
 
@@ -27,8 +28,9 @@ def explain_frame(
     in_: int | None = None,
     instead: str | None = None,
     details: bool = False,
+    **table: Unpack[TableOptions],
 ) -> Results:
-    recording = read_recording(given.open_text(), model)
+    recording = read_recording(given.open_text(), model, **table)
     sequences = (
         UnscoredSequence(length, partial(model.reading, recording.sequence(index)))
         for index, length in enumerate(recording.lengths.tolist())

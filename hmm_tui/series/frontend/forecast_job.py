@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Unpack
 
 from hmm_tui.analysis.paths import name_labels
 from hmm_tui.jobs.inputs import Input
@@ -10,7 +10,7 @@ from hmm_tui.jobs.results import Note, Piece, Result, Results
 from hmm_tui.series.classes import ClassModel
 from hmm_tui.series.forecast import Forecast
 from hmm_tui.series.frontend.class_choice import choose_class
-from hmm_tui.series.frontend.files import notes_on, read_recording
+from hmm_tui.series.frontend.files import TableOptions, notes_on, read_recording
 from hmm_tui.series.model import SeriesModel
 from hmm_tui.support.arrays import Floats
 
@@ -45,8 +45,10 @@ class SequenceForecast(Result):
         yield forecast_table(self.model, self.ahead)
 
 
-def forecast_series(model: SeriesModel, given: Input, *, steps: int) -> Results:
-    recording = read_recording(given.open_text(), model)
+def forecast_series(
+    model: SeriesModel, given: Input, *, steps: int, **table: Unpack[TableOptions]
+) -> Results:
+    recording = read_recording(given.open_text(), model, **table)
     yield from map(Note, notes_on(recording, model))
     by_sequence = model.hmm.posterior_many(recording.data)
     for index, posteriors in enumerate(by_sequence):
@@ -58,5 +60,7 @@ def forecast_series(model: SeriesModel, given: Input, *, steps: int) -> Results:
             )
 
 
-def forecast_class(model: ClassModel, given: Input, *, steps: int, class_: str = "") -> Results:
-    return forecast_series(choose_class(model, class_), given, steps=steps)
+def forecast_class(
+    model: ClassModel, given: Input, *, steps: int, class_: str = "", **table: Unpack[TableOptions]
+) -> Results:
+    return forecast_series(choose_class(model, class_), given, steps=steps, **table)

@@ -12,6 +12,7 @@ from hmm_tui.formats.tables.table import Codes
 from hmm_tui.formats.tables.writing import csv_text
 from hmm_tui.jobs.inputs import Input
 from hmm_tui.jobs.results import Result, Results
+from hmm_tui.series.frontend.files import TableOptions
 from hmm_tui.series.frontend.live import Answers, follow
 from hmm_tui.series.frontend.results import posterior_columns
 from hmm_tui.series.model import SeriesModel
@@ -63,7 +64,9 @@ class LiveStretch(Result):
         yield "".join(pieces if self.with_header else islice(pieces, 1, None)).encode()
 
 
-def decode_live(model: SeriesModel, given: Input, lag: int, with_posteriors: bool) -> Results:
+def decode_live(
+    model: SeriesModel, given: Input, lag: int, with_posteriors: bool, table: TableOptions
+) -> Results:
     mode = "smoothed" if lag else "filtered"
-    for index, answers in enumerate(follow(given.open_text(), model, lag)):
+    for index, answers in enumerate(follow(given.open_text(), model, lag, **table)):
         yield LiveStretch(answers, model.states, mode, with_posteriors, with_header=index == 0)

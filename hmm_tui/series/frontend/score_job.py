@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Unpack
 
 from hmm_tui.formats.tables.writing import csv_text
 from hmm_tui.jobs.inputs import Input
 from hmm_tui.jobs.results import Note, Piece, Result, Results
 from hmm_tui.series.classes import ClassModel
 from hmm_tui.series.decoded import Classified
-from hmm_tui.series.frontend.files import notes_on, read_recording
+from hmm_tui.series.frontend.files import TableOptions, notes_on, read_recording
 from hmm_tui.series.frontend.results import class_columns, class_object
 from hmm_tui.series.model import SeriesModel
 from hmm_tui.series.recording import Recording
@@ -61,14 +61,14 @@ class ClassScores(Result):
         return classes_report(self.classified, names, truth)
 
 
-def score_series(model: SeriesModel, given: Input) -> Results:
-    recording = read_recording(given.open_text(), model)
+def score_series(model: SeriesModel, given: Input, **table: Unpack[TableOptions]) -> Results:
+    recording = read_recording(given.open_text(), model, **table)
     yield from map(Note, notes_on(recording, model))
     scores = model.score_recording(recording)
     yield SequenceScores(recording, scores.tolist())
 
 
-def score_classes(model: ClassModel, given: Input) -> Results:
-    recording = read_recording(given.open_text(), model)
+def score_classes(model: ClassModel, given: Input, **table: Unpack[TableOptions]) -> Results:
+    recording = read_recording(given.open_text(), model, **table)
     yield from map(Note, notes_on(recording, model))
     yield ClassScores(recording, model.classify_recording(recording))
