@@ -102,7 +102,7 @@ def _series_tables(model: SeriesModel) -> Iterator[RenderableType]:
 
 def _states_table(model: SeriesModel) -> RenderableType:
     chain = model.hmm.chain
-    columns = {"start": chain.start, "stationary": chain.stationary()}
+    columns = {"start": chain.start, "end": chain.end, "stationary": chain.stationary()}
     shown = {title: values for title, values in columns.items() if values is not None}
     table = grid("", *shown, "expected dwell")
     rows = zip(label_chips(model.states), chain.dwell_times(), *shown.values(), strict=True)
