@@ -53,13 +53,10 @@ class SeriesPages(KindPages):
         return view_class(model, hmm) if isinstance(model, ClassModel) else view_states(model)
 
     def make_plan(self, path: Path, way: str, progress: Progress) -> Plan:
-        from hmm_tui.formats.sniff import FileKind, read_series, sniff
-        from hmm_tui.series.frontend.files import require_frames
-        from hmm_tui.series.frontend.plan import SeriesPlan
+        from hmm_tui.formats.sniff import FileKind, sniff
+        from hmm_tui.series.frontend.plan import SeriesPlan, read_for_plan
 
-        source = TextSource.of_path(path)
-        kind, table = sniff(source), read_series(source)
-        require_frames(table)
+        kind, table = sniff(TextSource.of_path(path)), read_for_plan(path)
         return SeriesPlan(path, table, kind if kind.is_series else FileKind.TABLE)
 
     def offer_start(self, plan: SeriesPlan, name: str, model: Model) -> None:
