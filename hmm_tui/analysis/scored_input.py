@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from hmm_tui.analysis.glossary import glossary
 from hmm_tui.analysis.terminology import FRAMES, SYLLABLES, WORDS, Terminology
-from hmm_tui.lattice.dense import Lattice
+from hmm_tui.lattice.base import BaseLattice
 
 DOUBTFUL_BELOW = 0.8  # a posterior
 
@@ -51,9 +51,9 @@ class Contribution(NamedTuple):
 
 
 class ScoredInput(ABC):
-    """Positions count from 0. States are the lattice's, so a state's label is state % labels."""
+    """Positions count from 0. States are the lattice's, and several may share a label."""
 
-    lattice: Lattice  # of one sequence
+    lattice: BaseLattice  # of one sequence
     labels: Sequence[str]
     token_noun = "word"
     label_noun = "tag"
@@ -101,7 +101,7 @@ class ScoredInput(ABC):
         return ()
 
     def label_of(self, state: int) -> str:
-        return self.labels[state % len(self.labels)]
+        return self.labels[self.lattice.label_of[state]]
 
     def label_meaning(self, label: int) -> str | None:
         """Such as "noun" for N, where the labels are of a well-known set."""

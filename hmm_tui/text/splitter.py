@@ -10,9 +10,9 @@ from hmm_tui.lattice import inference
 from hmm_tui.support.arrays import in_batches
 from hmm_tui.text.contractions import expand_contractions
 from hmm_tui.text.conventions import Conventions
+from hmm_tui.text.evidence.syllables import ScoredSyllables
 from hmm_tui.text.listed_words import ListedWords
 from hmm_tui.text.segmenter.hmm import Segmenter
-from hmm_tui.text.segmenter.scored_syllables import ScoredSyllables
 from hmm_tui.text.sentences import Word, sentences_of, words_in
 from hmm_tui.text.tokenizer import Tokenizer, classes_of
 from hmm_tui.text.unspaced import is_spaced
@@ -148,7 +148,7 @@ class Splitter:
     ) -> list[list[str]]:
         joins: Iterator[int | None]
         if raw and self._segmenter:
-            lattice = self._segmenter.lattice(self._segmenter.inventory.read(sentences), forced)
+            lattice = self._segmenter.lattice(self._segmenter.read(sentences), forced)
             joins = iter(inference.viterbi(lattice).states.tolist())
         else:
             joins = map(forced.get, count())

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from hmm_tui.analysis.scored_input import Evidence, ScoredInput
+from hmm_tui.analysis.scored_input import ScoredInput
 from hmm_tui.lattice import inference
 from hmm_tui.lattice.dense import Lattice
 from hmm_tui.support.arrays import Floats, Ints, in_batches, offsets_of
@@ -89,7 +89,7 @@ class Tagger(ABC):
     def _lattice(self, words: list[str], offsets: Ints) -> Lattice: ...
 
     @abstractmethod
-    def _reading(self, words: Sequence[str]) -> "ScoredSentence": ...
+    def _reading(self, words: Sequence[str]) -> ScoredInput: ...
 
     @abstractmethod
     def _tag_probabilities(self, word: str) -> Floats:
@@ -234,37 +234,3 @@ class Tagger(ABC):
     def _names(self, states: Ints) -> list[str]:
         names: list[str] = self._tag_names.take(states, mode="wrap").tolist()
         return names
-
-
-class ScoredSentence(ScoredInput):
-    """The part of a reading that is the same for every kind of tagger."""
-
-    def __init__(self, tagger: Tagger, words: Sequence[str]) -> None:
-        self.lattice = tagger.lattice([words])
-        self.labels = tagger.tags
-        self._tagger = tagger
-        self._words = list(words)
-
-    def token(self, position: int) -> str:
-        return self._words[position]
-
-    def is_unknown(self, position: int) -> bool:
-        return not self._tagger.knows(self._words[position])
-
-    def emission_evidence(self, position: int, state: int, previous: int | None) -> Evidence:
-        tag = state % len(self.labels)
-        allowed = self._tagger.listed_tags(self._words[position])
-        if allowed and tag not in allowed:
-            names = " or ".join(self.labels[index] for index in allowed)
-            return Evidence(f"the word list allows {self._words[position]} only as {names}")
-        return self._emission_evidence(position, tag, previous)
-
-    def _counted_as(self, position: int) -> str:
-        """The word as the user spelt it, unless its counts are those of a plainer form."""
-        word, vocabulary = self._words[position], self._tagger.vocabulary
-        found = vocabulary.find(word)
-        is_itself = found == UNKNOWN or vocabulary.keys[found] == vocabulary.key(word)
-        return word if is_itself else vocabulary.words[found]
-
-    @abstractmethod
-    def _emission_evidence(self, position: int, tag: int, previous: int | None) -> Evidence: ...

@@ -5,22 +5,20 @@ from typing import Any, Self
 
 import numpy as np
 
-from hmm_tui.analysis.scored_input import Evidence, Fact
 from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.progress import Progress, Step
 from hmm_tui.support.record import Record
-from hmm_tui.text.taggers.add_one import add_one, add_one_evidence
-from hmm_tui.text.taggers.base import ScoredSentence, Tagger
+from hmm_tui.text.evidence.textbook import TextbookSentence
+from hmm_tui.text.taggers.add_one import add_one
+from hmm_tui.text.taggers.base import Tagger
 from hmm_tui.text.taggers.counts import SparseCounts
 from hmm_tui.text.taggers.vocabulary import (
-    UNKNOWN,
     TaggedSentences,
     Vocabulary,
     index_tokens,
     tags_of,
 )
-from hmm_tui.text.taggers.wording import amount, share_of_tag
 
 UNSEEN_PAIR = 1e-6
 
@@ -78,8 +76,9 @@ class TextbookTagger(Tagger):
         emissions = self._emissions[self.vocabulary.find_all(words)]
         return Lattice(offsets, self._start, self._edges, emissions)
 
-    def _reading(self, words: Sequence[str]) -> ScoredSentence:
-        return _TextbookSentence(self, words)
+    def _reading(self, words: Sequence[str]) -> TextbookSentence:
+        read_as = self.respell(words)
+        return TextbookSentence(self, words, read_as, self.lattice([read_as]))
 
     def _tag_probabilities(self, word: str) -> Floats:
         joint: Floats = np.exp(self._emissions[self.vocabulary.find(word)]) * self.tag_counts
@@ -97,26 +96,3 @@ def _count(
     words = SparseCounts.of((len(vocabulary), len(tags)), tokens.words, tokens.tags, counts=repeats)
     pairs = SparseCounts.of((len(tags) + 1, len(tags)), previous, tokens.tags, counts=repeats)
     return vocabulary, words.dense(), pairs.dense()
-
-
-class _TextbookSentence(ScoredSentence):
-    _tagger: TextbookTagger
-
-    def _emission_evidence(self, position: int, tag: int, previous: int | None) -> Evidence:
-        word, tagger = self.token(position), self._tagger
-        found = tagger.vocabulary.find(word)
-        if found == UNKNOWN:
-            floor = Fact("unknown word", "every tag gets 1e-6, so the transitions decide")
-            return Evidence(f"{word} was never seen in training", (floor,))
-        count, total = tagger.word_counts[found, tag], tagger.tag_counts[tag]
-        fact = Fact("relative frequency", f"{amount(count)} / {amount(total)}")
-        if not count:
-            fact = Fact("unseen pair", "gets 1e-6 in place of 0")
-        return Evidence(
-            share_of_tag(self._counted_as(position), count, total, self.labels[tag]), (fact,)
-        )
-
-    def transition_evidence(self, position: int, previous: int | None, state: int) -> Evidence:
-        counts = self._tagger.pair_counts[-1 if previous is None else previous]
-        context = None if previous is None else self.labels[previous]
-        return add_one_evidence(context, self.labels[state], counts, state)

@@ -5,20 +5,18 @@ from types import MappingProxyType
 
 import numpy as np
 
-from hmm_tui.analysis.scored_input import Evidence
 from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
 from hmm_tui.support.arrays import Floats
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.limits import MAX_TRIGRAM_TAGS
-from hmm_tui.text.taggers.add_one import add_one, add_one_evidence
+from hmm_tui.text.evidence.trigram import TrigramSentence
+from hmm_tui.text.taggers.add_one import add_one
 from hmm_tui.text.taggers.backoff import BackOff
-from hmm_tui.text.taggers.base import ScoredSentence
 from hmm_tui.text.taggers.counts import SparseCounts
 from hmm_tui.text.taggers.emissions import DEFAULT_WEIGHTS
 from hmm_tui.text.taggers.lexicon import Encoded, Lexicon
 from hmm_tui.text.taggers.smoothed import SmoothedTagger
 from hmm_tui.text.taggers.vocabulary import Tokens
-from hmm_tui.text.taggers.word_evidence import SmoothedSentence, backed_off_evidence
 
 
 class TrigramTagger(SmoothedTagger):
@@ -86,21 +84,6 @@ class TrigramTagger(SmoothedTagger):
             next_block=self._next_block,
         )
 
-    def _reading(self, words: Sequence[str]) -> ScoredSentence:
-        return _TrigramSentence(self, words)
-
-
-class _TrigramSentence(SmoothedSentence):
-    _tagger: TrigramTagger
-
-    def transition_evidence(self, position: int, previous: int | None, state: int) -> Evidence:
-        size = len(self.labels)
-        after = state % size
-        outcome = self.labels[after]
-        if previous is None:
-            return add_one_evidence(None, outcome, self._tagger.start_counts, after)
-        before, tag = divmod(previous, size)
-        name = self.labels[tag]
-        pair = f"an opening {name}" if before == size else f"{self.labels[before]} {name}"
-        levels = self._tagger.triples.levels(before, tag, after)
-        return backed_off_evidence(pair, name, outcome, levels, "earlier tag")
+    def _reading(self, words: Sequence[str]) -> TrigramSentence:
+        read_as = self.respell(words)
+        return TrigramSentence(self, words, read_as, self.lattice([read_as]))

@@ -8,15 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmm_tui.analysis.scored_input import Evidence, Fact
 from hmm_tui.compute.jit import Kernel, natural
 from hmm_tui.compute.lookup import Index
 from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
 from hmm_tui.support.arrays import Floats, Ints, RowIndices
 from hmm_tui.support.limits import require_memory
-from hmm_tui.text.taggers.add_one import add_one, add_one_evidence
-from hmm_tui.text.taggers.backoff import BackOff, estimate
-from hmm_tui.text.taggers.base import ScoredSentence
+from hmm_tui.text.evidence.word_aware import WordAwareSentence
+from hmm_tui.text.taggers.add_one import add_one
+from hmm_tui.text.taggers.backoff import BackOff
 from hmm_tui.text.taggers.counts import SparseCounts
 from hmm_tui.text.taggers.emissions import DEFAULT_WEIGHTS
 from hmm_tui.text.taggers.lexicon import Encoded, Lexicon
@@ -24,8 +23,6 @@ from hmm_tui.text.taggers.phrases import Phrases, pair_context
 from hmm_tui.text.taggers.previous_tag import PreviousTagFactor
 from hmm_tui.text.taggers.smoothed import SmoothedTagger
 from hmm_tui.text.taggers.vocabulary import Tokens
-from hmm_tui.text.taggers.word_evidence import SmoothedSentence, backed_off_evidence, factor_fact
-from hmm_tui.text.taggers.wording import figure, times
 
 
 class _Links(NamedTuple):
@@ -166,10 +163,11 @@ class WordAwareTagger(SmoothedTagger):
             pair_emissions=Edges(self._pairs, contexts[1]),
         )
 
-    def _reading(self, words: Sequence[str]) -> ScoredSentence:
-        reading = _WordAwareSentence(self, words)
-        reading.lattice = self.split_edge_scores(reading.lattice)
-        return reading
+    def _reading(self, words: Sequence[str]) -> WordAwareSentence:
+        read_as = self.respell(words)
+        return WordAwareSentence(
+            self, words, read_as, self.split_edge_scores(self.lattice([read_as]))
+        )
 
 
 @Kernel
@@ -187,43 +185,3 @@ def _link(links: _Links, offsets: Ints, words: Ints, emissions: Floats, contexts
             before, word = word, natural(min(words[at], word_contexts - 1))
             contexts[0, at] = before
             contexts[1, at] = pair_context(links.phrases, word_contexts, before, word)
-
-
-class _WordAwareSentence(SmoothedSentence):
-    _tagger: WordAwareTagger
-
-    def _emission_evidence(self, position: int, tag: int, previous: int | None) -> Evidence:
-        summary, facts = super()._emission_evidence(position, tag, previous)
-        tagger, word = self._tagger, self._known(position)
-        before = len(self.labels) if previous is None else previous
-        levels = tagger.preceding.levels(word, tag, before)
-        factor = estimate(levels) / tagger.previous_given_tag[tag, before]
-        where = "first in the sentence" if previous is None else f"after {self.labels[previous]}"
-        uses = levels[0].tokens
-        facts += (factor_fact(f"{where} as {self.labels[tag]}", factor, uses, levels[0].total),)
-
-        if previous is not None and (previous_word := self._known(position - 1)) is not None:
-            phrase = tagger.phrases.look_up(previous_word, previous, tag, word)
-            after = f"after {self._counted_as(position - 1)} as {self.labels[previous]}"
-            if word is not None and phrase.tokens:
-                boost = phrase.own / (tagger.emissions.probabilities[word, tag] * factor)
-                facts += (
-                    factor_fact(after, phrase.left_over + boost, phrase.tokens, phrase.total),
-                )
-                where, uses = after, phrase.tokens
-            elif phrase.left_over < 1:
-                facts += (factor_fact(f"{after}, not a usual word", phrase.left_over),)
-        if levels[0].total:
-            summary += f", {times(uses) if uses else 'never'} {where}"
-        return Evidence(summary, facts)
-
-    def transition_evidence(self, position: int, previous: int | None, state: int) -> Evidence:
-        outcome = self.labels[state]
-        if previous is None:
-            return add_one_evidence(None, outcome, self._tagger.start_counts, state)
-        word, tag = self._counted_as(position - 1), self.labels[previous]
-        levels = self._tagger.following.levels(self._known(position - 1), previous, state)
-        summary, facts = backed_off_evidence(f"{word} as {tag}", tag, outcome, levels, "word")
-        used = self.lattice.transitions.at(position)[previous, state]
-        change = f"{figure(estimate(levels))} to {figure(np.exp(used))}"
-        return Evidence(summary, (*facts, Fact("softened towards the overall share", change)))

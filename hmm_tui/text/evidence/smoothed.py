@@ -2,15 +2,19 @@
 
 import math
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from hmm_tui.analysis.scored_input import Evidence, Fact
+from hmm_tui.lattice.dense import Lattice
 from hmm_tui.support.arrays import offsets_of
 from hmm_tui.support.phrasing import percent
+from hmm_tui.text.evidence.counts import amount, figure, followed, share_of_tag
+from hmm_tui.text.evidence.sentence import ScoredSentence
 from hmm_tui.text.taggers.backoff import Level, estimate
-from hmm_tui.text.taggers.base import ScoredSentence
 from hmm_tui.text.taggers.letter_case import CASE_NAMES, NO_CASE, OPENING, UNTELLING
-from hmm_tui.text.taggers.smoothed import SmoothedTagger
-from hmm_tui.text.taggers.wording import amount, figure, followed, share_of_tag
+
+if TYPE_CHECKING:
+    from hmm_tui.text.taggers.smoothed import SmoothedTagger
 
 _FEATURES_SHOWN = 4
 _FAINTEST_CONTRIBUTION = 0.1
@@ -19,11 +23,17 @@ _FAINTEST_CONTRIBUTION = 0.1
 class SmoothedSentence(ScoredSentence):
     """The facts named P(… | tag) and those that start with × multiply to the emission."""
 
-    _tagger: SmoothedTagger
+    _tagger: "SmoothedTagger"
 
-    def __init__(self, tagger: SmoothedTagger, words: Sequence[str]) -> None:
-        super().__init__(tagger, words)
-        self._encoded = tagger.lexicon.encode(words, offsets_of([len(words)]))
+    def __init__(
+        self,
+        tagger: "SmoothedTagger",
+        words: Sequence[str],
+        read_as: Sequence[str],
+        lattice: Lattice,
+    ) -> None:
+        super().__init__(tagger, words, read_as, lattice)
+        self._encoded = tagger.lexicon.encode(read_as, offsets_of([len(words)]))
 
     def _known(self, position: int) -> int | None:
         word = int(self._encoded.words[position])

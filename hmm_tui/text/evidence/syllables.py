@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from hmm_tui.analysis.scored_input import Evidence, Fact, ScoredInput
+from hmm_tui.lattice.dense import Lattice
 from hmm_tui.support.phrasing import counted, percent
 from hmm_tui.text.segmenter.hmm import JOIN, STATES, Segmenter
 from hmm_tui.text.segmenter.surroundings import (
@@ -44,6 +45,7 @@ _OPENS = "a sentence's first syllable starts a word"
 class ScoredSyllables(ScoredInput):
     token_noun = "syllable"
     label_noun = "state"
+    lattice: Lattice
     labels = STATES
     emits_densities = True  # an emission is a ratio, and may pass 1
 

@@ -1,5 +1,8 @@
 """Counts, as the evidence spells them."""
 
+from hmm_tui.analysis.scored_input import Evidence, Fact
+from hmm_tui.support.arrays import Floats
+
 
 def amount(count: float) -> str:
     """Whole counts exactly; the expected counts of Baum-Welch to three figures, and marked so."""
@@ -37,3 +40,9 @@ def followed(context: str | None, outcome: str, count: float, total: float) -> s
 
 def figure(number: float) -> str:
     return f"{number:.3g}".replace("e-0", "e-")
+
+
+def add_one_evidence(context: str | None, outcome: str, counts: Floats, tag: int) -> Evidence:
+    count, total = counts[tag], counts.sum()
+    sums = f"({amount(count)} + 1) / ({amount(total)} + {len(counts)} tags)"
+    return Evidence(followed(context, outcome, count, total), (Fact("add-one smoothing", sums),))

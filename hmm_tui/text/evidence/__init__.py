@@ -1,0 +1,1 @@
+"""The evidence behind the taggers' and the segmenter's scores, in words."""

@@ -1,0 +1,26 @@
+"""The evidence behind the trigram tagger's scores."""
+
+from typing import TYPE_CHECKING
+
+from hmm_tui.analysis.scored_input import Evidence
+from hmm_tui.text.evidence.counts import add_one_evidence
+from hmm_tui.text.evidence.smoothed import SmoothedSentence, backed_off_evidence
+
+if TYPE_CHECKING:
+    from hmm_tui.text.taggers.trigram import TrigramTagger
+
+
+class TrigramSentence(SmoothedSentence):
+    _tagger: "TrigramTagger"
+
+    def transition_evidence(self, position: int, previous: int | None, state: int) -> Evidence:
+        size = len(self.labels)
+        after = state % size
+        outcome = self.labels[after]
+        if previous is None:
+            return add_one_evidence(None, outcome, self._tagger.start_counts, after)
+        before, tag = divmod(previous, size)
+        name = self.labels[tag]
+        pair = f"an opening {name}" if before == size else f"{self.labels[before]} {name}"
+        levels = self._tagger.triples.levels(before, tag, after)
+        return backed_off_evidence(pair, name, outcome, levels, "earlier tag")
