@@ -101,7 +101,7 @@ class ScoredInput(ABC):
         return ()
 
     def label_of(self, state: int) -> str:
-        return self.labels[self.lattice.label_of[state]]
+        return self.labels[int(self.lattice.label_of[state])]
 
     def label_meaning(self, label: int) -> str | None:
         """Such as "noun" for N, where the labels are of a well-known set."""
