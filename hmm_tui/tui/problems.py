@@ -1,17 +1,13 @@
 """An error, worded for the app."""
 
-import re
 from pathlib import Path
 
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.quoting import quoted
-
-# Messages that the commands share give the option for a setting in brackets.
-_OPTION = re.compile(r" \(--[a-z][^()]*\)")
 
 
 def problem_text(error: InputError | OSError) -> str:
     if isinstance(error, OSError) and error.strerror:
         name = f": {quoted(Path(str(error.filename)).name)}" if error.filename else ""
         return f"{error.strerror}{name}."
-    return _OPTION.sub("", str(error))
+    return str(error)

@@ -73,14 +73,14 @@ class Shell(App[None], inherit_bindings=False):
         self.notify(example.notice, title=example.title, timeout=4 * _SECONDS_TO_READ, markup=False)
 
     def use_model(self, name_or_path: str, model: Model | None = None) -> None:
-        """Makes it the model of every page, and of the next run. `model` spares loading it."""
+        """Makes it the model of every page, and of the next run. Pass `model` if it is loaded."""
         path = store.locate(name_or_path)
         self.session.use_model(model or store.load(path), path.stem)
         is_named = any(entry.path == path for entry in store.entries())
         settings.remember(model=path.stem if is_named else str(path.absolute()))
 
     def use_tagger(self) -> None:
-        """The default one, unless the model is a tagger already."""
+        """Switches to the default tagger, unless a tagger is in use."""
         if not self.session.pages.can_correct:
             self.use_model(store.DEFAULT_MODEL)
 

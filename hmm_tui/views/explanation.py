@@ -63,7 +63,7 @@ def term_title(explanation: Explanation, term: Term, *, is_brief: bool = False) 
 def leading_terms(
     explanation: Explanation, most: int = _MOST_TERMS
 ) -> tuple[list[Term], str, float]:
-    """The weightiest terms in their order; then a title for the others, and their sum."""
+    """The largest terms in their order; then a title for the others, and their sum."""
     terms = explanation.terms
     if len(terms) <= most:
         return list(terms), "", 0.0

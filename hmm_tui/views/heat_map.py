@@ -26,7 +26,7 @@ class HeatGrid:
     """`text` spells a value, given whether its cell is roomy. Shades run from 0 to 1."""
 
     labels: Sequence[str]
-    palette: Sequence[str]  # all the model's labels, which settle the colours
+    palette: Sequence[str]  # all the model's labels, which decide the colours
     values: Floats
     shades: Floats
     text: Callable[[float, bool], str]

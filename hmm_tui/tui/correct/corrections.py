@@ -31,7 +31,7 @@ class TagStatus(Enum):
     DOUBTFUL = auto()
     DISPUTED = auto()  # The model disagrees with the file.
     CORRECTED = auto()  # The user's tag, which isn't the model's.
-    AGREED = auto()  # The user's tag, and the model's too.
+    AGREED = auto()  # The user's tag, which the model gives too.
 
     @property
     def is_to_check(self) -> bool:
@@ -98,7 +98,7 @@ class Corrections:
         return 2 * sum(tag not in known for tag in given) > len(given)
 
     def with_model(self, model: TextModel, progress: Progress) -> "Corrections":
-        """The same work, with another model beside it."""
+        """The same corrections and undo history, tagged by another model."""
         other = Corrections(self.corpus, model, progress)
         other._past, other._future = self._past, self._future
         other.by_place, other._unwritten = self.by_place, self._unwritten

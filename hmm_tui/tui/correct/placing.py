@@ -68,7 +68,7 @@ def _places_of(wanted: set[_Pair], corpus: SourceCorpus) -> dict[_Pair, list[Wor
 def _likeliest(
     correction: Correction, candidates: list[WordPlace], corpus: SourceCorpus
 ) -> WordPlace | None:
-    """A place is a candidate once for each neighbour that it has kept. A tie gives nothing."""
+    """The place whose sentence shares most words, and then most neighbours. None on a tie."""
     old = set(correction.words)
     scores: dict[WordPlace, tuple[float, int]] = {}
     for at in candidates:

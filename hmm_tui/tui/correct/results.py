@@ -95,7 +95,7 @@ class Effect(NamedTuple):
 
 
 def measure_effect(before: Corrections, after: Corrections) -> Effect:
-    """Of retraining, on one corpus."""
+    """What retraining changed in one corpus."""
     learnt = sum(after.token(at).status is TagStatus.AGREED for at in list(after.by_place))
     changed = sum(
         old != new and (index, position) not in after.by_place

@@ -15,7 +15,7 @@ from hmm_tui.views.why import bullet_lines
 def join_lines(
     decoding: Decoding, gaps: Sequence[int], width: int, *, with_facts: bool
 ) -> Iterator[Text]:
-    """A gap goes by the position of the syllable after it."""
+    """A gap is given as the position of the syllable after it."""
     scored, path = decoding.scored, decoding.trellis.path.tolist()
     for gap in gaps:
         left, right = scored.token(gap - 1), scored.token(gap)

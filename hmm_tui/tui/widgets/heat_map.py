@@ -45,7 +45,7 @@ class HeatMap(Painted, can_focus=True):
     ]
 
     class Moved(Message):
-        """By the user."""
+        """The user has moved the cursor."""
 
     def __init__(self) -> None:
         super().__init__(classes="pane")
@@ -71,8 +71,10 @@ class HeatMap(Painted, can_focus=True):
         if self.size.width:
             layout = self._layout_of(self.grid)
             rows = self._rows_in_view(layout)
-            self._first_row = _showing(self.row, self._first_row, rows, last)
-            self._first_column = _showing(self.column, self._first_column, layout.columns, last)
+            self._first_row = _first_in_view(self.row, self._first_row, rows, last)
+            self._first_column = _first_in_view(
+                self.column, self._first_column, layout.columns, last
+            )
             if corner == (self._first_row, self._first_column):
                 # Drawing every cell again would be most of a key's time.
                 top, width = layout.header_rows - self._first_row, self.size.width
@@ -193,12 +195,12 @@ class HeatMap(Painted, can_focus=True):
 
 
 def _is_light(colour: Color) -> bool:
-    """Whether black has more contrast with it than white has, as WCAG reckons."""
+    """Whether black has more contrast with it than white has, by WCAG's formula."""
     red, green, blue = (channel**2.2 for channel in colour.normalized)
     return bool(0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.18)
 
 
-def _showing(index: int, first: int, room: int, last: int) -> int:
+def _first_in_view(index: int, first: int, room: int, last: int) -> int:
     """The first to show: a step scrolls no further than it must, and a jump lands in the middle."""
     if not first - 1 <= index <= first + room:
         first = index - room // 2

@@ -1,4 +1,4 @@
-"""Spares Textual the work that it would repeat for every line."""
+"""Widgets that skip work which Textual would repeat for every line."""
 
 from rich.style import Style
 from textual.containers import Horizontal, Vertical
@@ -8,7 +8,7 @@ from textual.widget import Widget
 
 
 class Painted(Widget):
-    """Works out its style and size once a painting."""
+    """Computes its style and size once for each repaint, and not for each line."""
 
     _painting: tuple[Style, Size] | None = None
 

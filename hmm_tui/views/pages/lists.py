@@ -45,7 +45,7 @@ class SeriesList(NamedTuple):
         return self._line(width, lambda column: column.cell(index))
 
     def _line(self, room: int, content: Callable[[ListColumn], str | Text]) -> Text:
-        """The first column gives way to the next two; past those, what doesn't fit is left out."""
+        """The first column shrinks for the next three. Any column that doesn't fit is left out."""
         widths = [max(column.width, cell_len(column.title)) for column in self.columns]
         widths[0] = min(widths[0], max(room - sum(widths[1:4]) - 6, _NARROWEST_NAMES))
         line = Text()

@@ -32,7 +32,7 @@ class OpenSequence:
     """The plot's tracks, and the tabs under it: Why, then `panels`, then `lists`."""
 
     tracks: Tracks
-    outcome: Sequence[str] = ()  # a few words each, for the plot's frame; the weightiest first
+    outcome: Sequence[str] = ()  # a few words each, for the plot's frame; most important first
     # With a decoding, which has a position for each frame, the Why tab explains its best path.
     decoding: Decoding | None = None
     suggest_rival: Callable[[int], int | None] = lambda frame: None  # else it is the runner-up

@@ -23,9 +23,9 @@ _CLEAR_SHARE = 0.75
 
 
 class LabelTrack(Track):
-    """A cell that hides a short segment is split by height, in proportion but never to nothing.
+    """A cell of several segments is split by height, so that even a short one stays visible.
 
-    `labels` are the model's, which settle the colours; `names` may go on with others.
+    `labels` are the model's, which decide the colours; `names` may have more.
     """
 
     def __init__(self, name: str, codes: Ints, names: Sequence[str], labels: Sequence[str]) -> None:
@@ -56,7 +56,7 @@ class LabelTrack(Track):
         return [Segment("none" if code < 0 else self._names[code], self._styles[code])]
 
     def pens(self, view: Viewport, ink: Ink) -> list[Style]:
-        """The colour of each cell's label, unless the cell is a jumble of segments."""
+        """The colour of each cell's label, unless the cell mixes several segments."""
         counts = self._counts.by_cell(view)
         pens = [*map(ink.pen, self._colours), PLAIN]
         is_clear = self._changes(view) <= 1

@@ -90,7 +90,7 @@ class Viewport:
         return replace(self, zoom=zoom).place(frame, self.cell_of(frame))
 
     def zoom_to(self, first: int, stop: int) -> Self:
-        """As close in as still shows these frames, with some on either side."""
+        """The closest zoom that shows these frames, with some on either side."""
         zoom = math.floor(math.log2(self.frames / (1.5 * (stop - first) + _FRAMES_OF_CONTEXT)))
         middle = (first + stop - 1) // 2
         return self.zoom_by(zoom - self.zoom, middle).place(middle, self.cells // 2)

@@ -12,7 +12,7 @@ _MOST_STATES_TO_COUNT = 3
 
 
 def describe_outcome(sequence: TableSequence) -> list[str]:
-    """The weightiest first."""
+    """The most important first."""
     result, found = sequence.file.result, sequence.decoded
     gaps = np.count_nonzero(gaps_in(sequence.file.recording.frames[sequence.span]))
     last = [counted(int(gaps), "gap")] if gaps else []
