@@ -19,6 +19,7 @@ _TONE_MOVED = {
     for tone in _TONES
 }
 _EARLY_TONE = re.compile("[{}][aAeEyY]".format("".join(sorted({pair[0] for pair in _TONE_MOVED}))))
+_MARKS = re.compile("[\u0300-\u036f]")
 _LETTERS = {"Ð": "Đ", "ð": "đ", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
 _OTHER_LETTER = re.compile("[{}]".format("".join(_LETTERS)))
 
@@ -47,6 +48,11 @@ def canonical_all(words: Sequence[str], *, lower: bool = False) -> list[str]:
     return (
         text if text.isascii() else _normalise_letters(unicodedata.normalize("NFC", text))
     ).split("\n")
+
+
+def strip_diacritics(word: str) -> str:
+    """As it is typed on a keyboard that has none: đường is duong."""
+    return _MARKS.sub("", unicodedata.normalize("NFD", word)).replace("đ", "d").replace("Đ", "D")
 
 
 def _has_stray_space(lines: str) -> bool:

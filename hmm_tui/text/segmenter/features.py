@@ -13,25 +13,28 @@ import numpy as np
 from hmm_tui.compute.jit import Kernel, helper
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.text.segmenter.lexicon import APART, JOINED, ROLES, SyllableLexicon
+from hmm_tui.text.segmenter.ngrams import IS_IN_LISTED_TRIPLE
 from hmm_tui.text.segmenter.surroundings import (
     ENDS_TRIPLE,
     ID,
-    IS_FIRST,
     IS_OPEN,
     IS_SINO,
+    LISTED,
     ONSET,
     PAIR,
     RHYME,
     SHAPE,
     TONE,
+    outer_rows,
 )
 from hmm_tui.text.segmenter.syllables import CAPITALISED, LOWER, SHAPES, SOUNDS, TONES
 
-_HISTORIES, _VERDICTS = 7, 4
+_HISTORIES, _KINDS_OF_PAIR = 7, 4
+_LISTINGS = 2 * IS_IN_LISTED_TRIPLE  # the values of the column LISTED
 _OVERLAP_ODDS = -3.0  # where the weights start from: few gaps show them such a case
 _BANDS = (1, 2, 4, 10, 40)  # of counts
 _TO_LEAD, _TO_FOLLOW = 3, 4  # columns of the lexicon's statistics
-_MOST_FEATURES = 36  # at one gap
+_MOST_FEATURES = 39  # at one gap
 _WORK_PER_GAP = 200
 
 _names: list[str] = []
@@ -49,8 +52,8 @@ def _feature(name: str, weights: int = 1) -> int:
 _BIAS = _feature("bias")
 _HISTORY = _feature("pair", _HISTORIES)
 _COUNTS = _feature("pair", 2)
-_PAIR_BEFORE = _feature("pair_before", _HISTORIES * _VERDICTS)
-_PAIR_AFTER = _feature("pair_after", _HISTORIES * _VERDICTS)
+_PAIR_BEFORE = _feature("pair_before", _HISTORIES * _KINDS_OF_PAIR)
+_PAIR_AFTER = _feature("pair_after", _HISTORIES * _KINDS_OF_PAIR)
 _CONTESTED = _feature("pair_after")
 _OPENS_TRIPLE = _feature("opens_triple")
 _CAPITALS = _feature("capitals", SHAPES**2)
@@ -60,7 +63,7 @@ _CAPITALS_AFTER = _feature("capitals", SHAPES**3)
 _CAPITALS_IN_WORD = _feature("capitals", SHAPES**2)
 _BEFORE_A_NAME = _feature("left", SHAPES)
 _TRIPLE = _feature("triple", 2)
-_NEW_TRIPLE = _feature("triple", _VERDICTS**2)
+_NEW_TRIPLE = _feature("triple", _KINDS_OF_PAIR**2)
 _LEFT_STATISTICS = _feature("left", 8)
 _RIGHT_STATISTICS = _feature("right", 8)
 _ROLES = _feature("roles", ROLES**2)
@@ -75,6 +78,9 @@ _LEFT_ORIGIN = _feature("origin", 4 * ROLES)
 _RIGHT_ORIGIN = _feature("origin", 4 * ROLES)
 _LEFT_RHYME = _feature("left_rhyme", SOUNDS)
 _RIGHT_RHYME = _feature("right_rhyme", SOUNDS)
+FIRST_LISTED_WEIGHT = _feature("listed", _LISTINGS * _HISTORIES * 2)
+_LISTED_BEFORE = _feature("listed_before", _LISTINGS**2)
+_LISTED_AFTER = _feature("listed_after", _LISTINGS**2)
 WEIGHTS = _firsts[-1]
 
 
@@ -88,7 +94,7 @@ class GapFeatures(NamedTuple):
     strengths: Floats  # (gaps, features): 0 for those that don't apply
 
 
-class _Found(NamedTuple):
+class _FeatureRow(NamedTuple):
     """A row of features, being filled."""
 
     weights: Ints
@@ -107,7 +113,7 @@ def find_gap_features(
     return features
 
 
-def odds_of_joins(cases: Ints, table: Ints, lexicon: SyllableLexicon, weights: Floats) -> Floats:
+def score_joins(cases: Ints, table: Ints, lexicon: SyllableLexicon, weights: Floats) -> Floats:
     """The log odds; -inf at a closed gap. A case is twice the gap, plus the state before it."""
     odds = np.empty(len(cases))
     room = np.empty((1, _MOST_FEATURES), np.int64), np.empty((1, _MOST_FEATURES))
@@ -135,35 +141,34 @@ def _weigh(
     strengths: Floats,
 ) -> None:
     """`picks` and `strengths` have a row for each case, or one row if they aren't wanted."""
-    edge = table.shape[0] - 1
     for index in range(len(cases)):
         gap, previous, row = cases[index] >> 1, cases[index] & 1, min(index, picks.shape[0] - 1)
         if not table[gap, IS_OPEN]:
             odds[index] = -math.inf
             continue
-        before = edge if table[gap - 1, IS_FIRST] else gap - 2
-        after = edge if table[gap + 1, IS_FIRST] else gap + 1
-        found = _Found(picks, strengths, used, row)
+        before, after = outer_rows(table, gap)
+        found = _FeatureRow(picks, strengths, used, row)
         used[0] = 0
         shape = _shape_of_right(table, counts, before, gap, after)
-        total = _pairs(found, table, counts, gap, after, previous, shape == LOWER)
-        is_new = _verdict(counts, table[gap, PAIR]) == 0
-        _capitals(found, table, before, gap, after, shape, is_new, previous)
+        total = _add_pairs(found, table, counts, gap, after, previous, shape == LOWER)
+        is_new = _kind_of_pair(counts, table[gap, PAIR]) == 0
+        _add_capitals(found, table, before, gap, after, shape, is_new, previous)
+        _add_listings(found, table, counts, gap, after, shape == LOWER)
         left, right = table[gap - 1, ID], table[gap, ID]
         if shape != LOWER:  # A name is joined for its capitals, whatever its syllables mean.
             _add(found, _BEFORE_A_NAME + table[gap - 1, SHAPE], statistics[left, 0])
         else:
-            _statistics(found, _LEFT_STATISTICS + is_new, statistics, left, _TO_LEAD)
-            _statistics(found, _RIGHT_STATISTICS + is_new, statistics, right, _TO_FOLLOW)
+            _add_statistics(found, _LEFT_STATISTICS + is_new, statistics, left, _TO_LEAD)
+            _add_statistics(found, _RIGHT_STATISTICS + is_new, statistics, right, _TO_FOLLOW)
         if shape == LOWER and is_new:
-            _roles(found, table, roles, before, gap, after)
-            _sounds(found, table, roles, gap)
-            if table[before, SHAPE] >= LOWER and not _verdict(counts, table[gap - 1, PAIR]):
-                _competitor(
+            _add_roles(found, table, roles, before, gap, after)
+            _add_sounds(found, table, roles, gap)
+            if table[before, SHAPE] >= LOWER and not _kind_of_pair(counts, table[gap - 1, PAIR]):
+                _add_competitor(
                     found, _STATISTICS_BEFORE, alone, statistics, table[before, ID], _TO_LEAD
                 )
-            if table[after, SHAPE] >= LOWER and not _verdict(counts, table[after, PAIR]):
-                _competitor(
+            if table[after, SHAPE] >= LOWER and not _kind_of_pair(counts, table[after, PAIR]):
+                _add_competitor(
                     found, _STATISTICS_AFTER, alone, statistics, table[after, ID], _TO_FOLLOW
                 )
         for feature in range(used[0]):
@@ -172,25 +177,25 @@ def _weigh(
 
 
 @helper
-def _add(found: _Found, weight: int, strength: float) -> None:
+def _add(found: _FeatureRow, weight: int, strength: float) -> None:
     weights, strengths, used, row = found
     feature = used[0]
     weights[row, feature], strengths[row, feature], used[0] = weight, strength, feature + 1
 
 
 @helper
-def _verdict(counts: Ints, pair: int) -> int:
+def _kind_of_pair(counts: Ints, pair: int) -> int:
     """Never seen, only apart, only joined, or both."""
     return int(counts[pair, APART] > 0) + 2 * int(counts[pair, JOINED] > 0)
 
 
 @helper
 def _history(counts: Ints, pair: int) -> int:
-    """The verdict, and whether it rests on one sighting, or which way it leans."""
+    """The kind of pair, and whether it rests on one sighting, or which way it leans."""
     apart, joined = counts[pair, APART], counts[pair, JOINED]
     if apart and joined:
         return 5 + int(joined > apart)
-    return 2 * _verdict(counts, pair) - int(apart + joined == 1)
+    return 2 * _kind_of_pair(counts, pair) - int(apart + joined == 1)
 
 
 @helper
@@ -207,15 +212,15 @@ def _shape_of_right(table: Ints, counts: Ints, before: int, gap: int, after: int
 
 
 @helper
-def _pairs(
-    found: _Found, table: Ints, counts: Ints, gap: int, after: int, in_word: int, is_plain: bool
+def _add_pairs(
+    found: _FeatureRow, table: Ints, counts: Ints, gap: int, after: int, in_word: int, is_plain: bool
 ) -> float:
     """What the corpus did with this pair and those beside it. Gives the log odds by counts."""
     earlier, pair, later = table[gap - 1, PAIR], table[gap, PAIR], table[after, PAIR]
-    apart, joined, verdict = counts[pair, APART], counts[pair, JOINED], _verdict(counts, pair)
+    apart, joined, kind = counts[pair, APART], counts[pair, JOINED], _kind_of_pair(counts, pair)
     _add(found, _BIAS, 1.0)
-    _add(found, _PAIR_BEFORE + _VERDICTS * _history(counts, earlier) + verdict, 1.0)
-    _add(found, _PAIR_AFTER + _VERDICTS * _history(counts, later) + verdict, 1.0)
+    _add(found, _PAIR_BEFORE + _KINDS_OF_PAIR * _history(counts, earlier) + kind, 1.0)
+    _add(found, _PAIR_AFTER + _KINDS_OF_PAIR * _history(counts, later) + kind, 1.0)
     if table[after, ENDS_TRIPLE]:
         _add(found, _OPENS_TRIPLE, 1.0)
     elif joined:
@@ -223,7 +228,7 @@ def _pairs(
     if in_word:
         _add(found, _TRIPLE + table[gap, ENDS_TRIPLE], 1.0)
         if is_plain and not table[gap, ENDS_TRIPLE]:
-            _add(found, _NEW_TRIPLE + _VERDICTS * _verdict(counts, earlier) + verdict, 1.0)
+            _add(found, _NEW_TRIPLE + _KINDS_OF_PAIR * _kind_of_pair(counts, earlier) + kind, 1.0)
             if joined:  # Two known words that overlap are no reason to make one of both.
                 return _OVERLAP_ODDS
     _add(found, _HISTORY + _history(counts, pair), 1.0)
@@ -233,8 +238,23 @@ def _pairs(
 
 
 @helper
-def _capitals(
-    found: _Found,
+def _add_listings(
+    found: _FeatureRow, table: Ints, counts: Ints, gap: int, after: int, is_plain: bool
+) -> None:
+    """Whether the word list holds this pair, or one that competes with it."""
+    own = table[gap, LISTED]
+    if own:
+        history = _history(counts, table[gap, PAIR])
+        _add(found, FIRST_LISTED_WEIGHT + 2 * (own * _HISTORIES + history) + is_plain, 1.0)
+    if table[gap - 1, LISTED]:
+        _add(found, _LISTED_BEFORE + own * _LISTINGS + table[gap - 1, LISTED], 1.0)
+    if table[after, LISTED]:
+        _add(found, _LISTED_AFTER + own * _LISTINGS + table[after, LISTED], 1.0)
+
+
+@helper
+def _add_capitals(
+    found: _FeatureRow,
     table: Ints,
     before: int,
     gap: int,
@@ -254,18 +274,18 @@ def _capitals(
 
 
 @helper
-def _statistics(
-    found: _Found, first: int, statistics: Floats, syllable: int, readiness: int
+def _add_statistics(
+    found: _FeatureRow, first: int, statistics: Floats, syllable: int, side: int
 ) -> None:
     """How one of the two behaves with other syllables."""
     for column in range(3):
         _add(found, first + 2 * column, statistics[syllable, column])
-    _add(found, first + 6, statistics[syllable, readiness])
+    _add(found, first + 6, statistics[syllable, side])
 
 
 @helper
-def _roles(found: _Found, table: Ints, roles: Ints, before: int, gap: int, after: int) -> None:
-    """Would the two make sense as words of their own?"""
+def _add_roles(found: _FeatureRow, table: Ints, roles: Ints, before: int, gap: int, after: int) -> None:
+    """The tags that the syllables usually have as words of their own."""
     left, right = roles[table[gap - 1, ID]], roles[table[gap, ID]]
     _add(found, _ROLES + left * ROLES + right, 1.0)
     _add(found, _ROLE_BEFORE + roles[table[before, ID]] * ROLES + left, 1.0)
@@ -273,20 +293,20 @@ def _roles(found: _Found, table: Ints, roles: Ints, before: int, gap: int, after
 
 
 @helper
-def _competitor(
-    found: _Found, first: int, alone: Ints, statistics: Floats, syllable: int, readiness: int
+def _add_competitor(
+    found: _FeatureRow, first: int, alone: Ints, statistics: Floats, syllable: int, side: int
 ) -> None:
-    """Does a neighbour, new beside one of the two, want it more?"""
+    """How readily a neighbour would join one of the two, though it was never seen beside it."""
     band = 0
     for bound in _BANDS:
         band += alone[syllable] >= bound
     _add(found, first + band, 1.0)
-    _add(found, first + len(_BANDS) + 1, statistics[syllable, readiness])
+    _add(found, first + len(_BANDS) + 1, statistics[syllable, side])
 
 
 @helper
-def _sounds(found: _Found, table: Ints, roles: Ints, gap: int) -> None:
-    """Echoes, as in lung linh and lác đác, and the rhymes of bound syllables."""
+def _add_sounds(found: _FeatureRow, table: Ints, roles: Ints, gap: int) -> None:
+    """Reduplication, as in lung linh and lác đác, and the rhymes of bound syllables."""
     left = gap - 1
     onset = table[left, ONSET] == table[gap, ONSET]
     rhyme = table[left, RHYME] == table[gap, RHYME]

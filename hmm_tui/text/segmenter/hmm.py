@@ -13,19 +13,28 @@ from typing import Any, Self
 
 import numpy as np
 
-from hmm_tui.compute.jit import Kernel
+from hmm_tui.compute.jit import Kernel, helper
+from hmm_tui.compute.lookup import ABSENT, Index, place_in
 from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
 from hmm_tui.support.arrays import Floats, Ints
-from hmm_tui.support.record import Record
-from hmm_tui.text.segmenter.features import WEIGHTS, find_gap_features, name_of, odds_of_joins
+from hmm_tui.support.record import Record, as_rises
+from hmm_tui.text.segmenter.features import (
+    FIRST_LISTED_WEIGHT,
+    WEIGHTS,
+    find_gap_features,
+    name_of,
+    score_joins,
+)
 from hmm_tui.text.segmenter.lexicon import RARE_TAG, ROLES, SyllableLexicon
-from hmm_tui.text.segmenter.surroundings import IS_OPEN, surroundings
+from hmm_tui.text.segmenter.ngrams import HASHES, NGRAMS, NO_LISTED_WORDS, NO_NGRAMS, NgramWeights
+from hmm_tui.text.segmenter.respelling import Respeller
+from hmm_tui.text.segmenter.surroundings import IS_OPEN, hash_ngram, surroundings
 from hmm_tui.text.segmenter.syllables import Inventory, Syllables, key_of
 
 STATES = ("start", "join")
 START, JOIN = 0, 1
 _LARGEST_WEIGHT = 1_000
-_WORK_PER_STEP = 10
+_WORK_PER_STEP = 60
 _OPENING = np.array([0, -np.inf])
 _FREE_OR_FORCED = np.array([[0, 0], [0, -np.inf], [-np.inf, 0]])
 
@@ -37,6 +46,9 @@ class Segmenter:
     role_tags: tuple[str, ...]  # the tags of the roles after RARE_TAG
     transition_counts: Ints  # (previous state, state)
     weights: Floats
+    listed: Index = NO_LISTED_WORDS
+    ngrams: NgramWeights = NO_NGRAMS
+    respeller: Respeller | None = None
 
     @classmethod
     def from_record(cls, record: Record) -> Self:
@@ -44,30 +56,57 @@ class Segmenter:
         role_tags = record.names("role_tags")
         roles = min(RARE_TAG + 1 + len(role_tags), ROLES)
         lexicon = SyllableLexicon.from_record(record, len(inventory.known), roles)
-        weights = record.floats("weights", (WEIGHTS,))
-        if np.abs(weights).max() > _LARGEST_WEIGHT:
-            raise record.refuse("weights", f"holds a number beyond ±{_LARGEST_WEIGHT}")
-        return cls(inventory, lexicon, role_tags, record.ints("transition_counts", (2, 2)), weights)
+        weights, listed = np.zeros(WEIGHTS), NO_LISTED_WORDS
+        weights[:FIRST_LISTED_WEIGHT] = _read_weights(record, FIRST_LISTED_WEIGHT)
+        if "word_list" in record:
+            part = record.part("word_list")
+            weights[FIRST_LISTED_WEIGHT:] = _read_weights(part, WEIGHTS - FIRST_LISTED_WEIGHT)
+            listed = Index.of(part.rising("hashes", below=HASHES), HASHES)
+        ngrams, respeller = NO_NGRAMS, None
+        if "ngrams" in record:
+            ngrams = NgramWeights.from_record(record.part("ngrams"))
+        if "respelling" in record:
+            respeller = Respeller.from_record(record.part("respelling"), inventory, lexicon)
+        transitions = record.ints("transition_counts", (2, 2))
+        return cls(inventory, lexicon, role_tags, transitions, weights, listed, ngrams, respeller)
 
     def to_record(self) -> dict[str, Any]:
         return {
             "syllables": list(self.inventory.known),
             "role_tags": list(self.role_tags),
             "transition_counts": self.transition_counts,
-            "weights": self.weights,
+            "weights": self.weights[:FIRST_LISTED_WEIGHT],
             **self.lexicon.to_record(),
+            **self.format_2_fields(),
         }
+
+    def format_2_fields(self) -> dict[str, Any]:
+        fields: dict[str, Any] = {}
+        if len(self.listed.numbers):
+            hashes, weights = as_rises(self.listed.numbers), self.weights[FIRST_LISTED_WEIGHT:]
+            fields["word_list"] = {"hashes": hashes, "weights": weights}
+        if len(self.ngrams.weights):
+            fields["ngrams"] = self.ngrams.to_record()
+        if self.respeller:
+            fields["respelling"] = self.respeller.to_record()
+        return fields
 
     def knows(self, syllable: str) -> bool:
         return key_of(syllable) in self.inventory.ids
 
     def count_known_words(self, tokens: Sequence[str]) -> int:
         """How many neighbouring tokens the corpus more often joined than left apart."""
-        ids = self.inventory.read([tokens]).ids
+        ids = self.read([tokens]).ids
         return self.lexicon.count_usually_joined(ids[:-1], ids[1:])
 
     def read(self, sentences: Sequence[Sequence[str]]) -> Syllables:
-        return self.inventory.read(sentences)
+        """The syllables that the tokens are taken for."""
+        text = self.inventory.read(sentences)
+        return self.respeller.respell_syllables(text) if self.respeller else text
+
+    def describe(self, text: Syllables) -> Ints:
+        """The table of the syllables' surroundings."""
+        return surroundings(text, self.lexicon, self.listed)
 
     def contributions(self, table: Ints, gap: int, previous: int) -> dict[str, float]:
         """By the features' names. They add up to the log odds of a join at an open gap."""
@@ -79,42 +118,68 @@ class Segmenter:
                 contributions[name] = contributions.get(name, 0.0) + value
         # Where a join would make two known words overlap, the pair's counts are left out.
         contributions["pair" if "pair" in contributions else "triple"] += float(found.by_counts[0])
+        if by_ngrams := _score_ngrams(table.data, gap, *self.ngrams):  # type: ignore[arg-type]
+            contributions["ngrams"] = float(by_ngrams)
         return contributions
 
     def lattice(self, text: Syllables, forced: Mapping[int, bool]) -> Lattice:
         """`forced` says of some tokens whether they join the one before."""
-        table = surroundings(text, self.lexicon)
+        table = self.describe(text)
         # Each step is a context of its own, with a row for each state before it.
         steps = len(text.traits)
         cases, rows = np.arange(2 * steps), np.empty((2 * steps, 2))
-        odds = odds_of_joins(cases, table, self.lexicon, self.weights)
-        _ratios.sized(_WORK_PER_STEP * steps)(odds, self._surprise_in_general, rows)
+        odds = score_joins(cases, table, self.lexicon, self.weights)
+        _fill_ratios.sized(_WORK_PER_STEP * steps)(odds, table, *self.ngrams, self._costs, rows)
         emission_row = np.zeros(steps, np.int64)
         for step, joins in forced.items():
             emission_row[step] = 1 + joins
             if joins and not table[step, IS_OPEN]:
-                rows[2 * step : 2 * step + 2] = self._surprise_in_general
+                rows[2 * step : 2 * step + 2] = self._costs
         ratios = Edges(EdgeTable(rows, cases.reshape(steps, 2)), cases[:steps])
         return Lattice(
             text.offsets, _OPENING, self._transitions, _FREE_OR_FORCED, emission_row, ratios
         )
 
     @cached_property
-    def _surprise_in_general(self) -> Floats:
+    def _costs(self) -> Floats:
         """(previous state, state): -log P(state | previous state)."""
         smoothed = self.transition_counts + 1.0
-        surprise: Floats = np.log(smoothed.sum(axis=1, keepdims=True) / smoothed)
-        return surprise
+        costs: Floats = np.log(smoothed.sum(axis=1, keepdims=True) / smoothed)
+        return costs
 
     @cached_property
     def _transitions(self) -> Edges:
-        return Edges(EdgeTable(-self._surprise_in_general))
+        return Edges(EdgeTable(-self._costs))
+
+
+def _read_weights(record: Record, size: int) -> Floats:
+    weights = record.floats("weights", (size,))
+    if np.abs(weights).max() > _LARGEST_WEIGHT:
+        raise record.refuse("weights", f"holds a number beyond ±{_LARGEST_WEIGHT}")
+    return weights
+
+
+@helper
+def _score_ngrams(table: Ints, gap: int, ngrams: Index, weights: Floats) -> float:
+    total = 0.0
+    if table[gap, IS_OPEN] and len(weights):
+        for ngram in range(NGRAMS):
+            found = place_in(ngrams, hash_ngram(table, gap, ngram))
+            if found != ABSENT:
+                total += weights[found]
+    return total
 
 
 @Kernel
-def _ratios(odds: Floats, surprise_in_general: Floats, rows: Floats) -> None:
+def _fill_ratios(
+    by_features: Floats, table: Ints, ngrams: Index, weights: Floats, costs: Floats, rows: Floats
+) -> None:
     """From the log odds of a join to log P(state | features, previous) / P(state | previous)."""
-    for case in range(len(odds)):
-        shared = math.log1p(math.exp(-abs(odds[case])))
-        rows[case, START] = surprise_in_general[case & 1, START] - max(odds[case], 0.0) - shared
-        rows[case, JOIN] = surprise_in_general[case & 1, JOIN] - max(-odds[case], 0.0) - shared
+    for gap in range(len(by_features) // 2):
+        by_ngrams = _score_ngrams(table, gap, ngrams, weights)
+        for previous in range(2):
+            case = 2 * gap + previous
+            odds = by_features[case] + by_ngrams
+            shared = math.log1p(math.exp(-abs(odds)))
+            rows[case, START] = costs[previous, START] - max(odds, 0.0) - shared
+            rows[case, JOIN] = costs[previous, JOIN] - max(-odds, 0.0) - shared

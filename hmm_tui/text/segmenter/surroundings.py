@@ -5,30 +5,55 @@ import numpy as np
 from hmm_tui.compute.jit import Kernel, helper
 from hmm_tui.compute.lookup import ABSENT, Index, place_in
 from hmm_tui.support.arrays import Ints
-from hmm_tui.text.segmenter.lexicon import SyllableLexicon
+from hmm_tui.text.segmenter.lexicon import JOINED, SyllableLexicon
+from hmm_tui.text.segmenter.ngrams import (
+    FIRSTS,
+    IS_IN_LISTED_TRIPLE,
+    IS_LISTED_PAIR,
+    LENGTHS,
+    NGRAMS,
+    NO_LISTED_WORDS,
+    extend_hash,
+)
 from hmm_tui.text.segmenter.syllables import (
     CAPITALISED,
     CAPITALS,
     LOWER,
     OPENING,
+    SHAPES,
     STOP,
     Syllables,
 )
 
-# The columns. PAIR is the lexicon's row for the syllable and the one before it. ENDS_TRIPLE says
-# that it has been in one word with the two before it, and IS_OPEN that it could join.
-ID, SHAPE, ONSET, RHYME, TONE, IS_SINO, PAIR, ENDS_TRIPLE, IS_FIRST, IS_OPEN = range(10)
+# The columns. The first six are the syllable's own traits.
+ID, SHAPE, ONSET, RHYME, TONE, IS_SINO = range(6)
+CODE = 6  # what stands for it in an n-gram: its id and capital, or if it is unknown its shape
+PAIR = 7  # the lexicon's row for it and the syllable before
+ENDS_TRIPLE = 8  # it has been in one word with the two before it
+LISTED = 9  # what the word list says of the gap before it
+IS_FIRST = 10
+IS_OPEN = 11  # it could join the syllable before
+
 _LONGEST_NAME = 4  # with more capitalised syllables and nothing else, a sentence is a headline
 _WORK_PER_SYLLABLE = 30
 
 
-def surroundings(text: Syllables, lexicon: SyllableLexicon) -> Ints:
+def surroundings(
+    text: Syllables, lexicon: SyllableLexicon, listed: Index = NO_LISTED_WORDS
+) -> Ints:
     """One more row, the last, stands for a sentence's edge, which is an unknown STOP."""
     table = np.zeros((len(text.traits) + 1, IS_OPEN + 1), dtype=np.int64)
     _describe.sized(_WORK_PER_SYLLABLE * len(table))(
-        *text, len(lexicon.alone), lexicon.pairs, lexicon.pair_counts, lexicon.triples, table
+        *text, lexicon.size, lexicon.pairs, lexicon.pair_counts, lexicon.triples, listed, table
     )
     return table
+
+
+def hash_ngrams(gaps: Ints, table: Ints) -> Ints:
+    """(gaps, NGRAMS)"""
+    hashes = np.empty((len(gaps), NGRAMS), np.int64)
+    _hash_ngrams.sized(5 * hashes.size)(gaps, table, hashes)
+    return hashes
 
 
 @Kernel
@@ -39,6 +64,7 @@ def _describe(
     pairs: Index,
     pair_counts: Ints,
     triples: Index,
+    listed: Index,
     table: Ints,
 ) -> None:
     new_pair, edge = len(pairs.numbers), len(traits)
@@ -53,14 +79,30 @@ def _describe(
                 table[at, SHAPE] = LOWER
             elif table[at, SHAPE] == CAPITALISED and table[before, SHAPE] == STOP:
                 table[at, SHAPE] = OPENING
+            shape, left, right = table[at, SHAPE], table[before, ID], table[at, ID]
+            has_capital = int(LOWER < shape < OPENING)
+            table[at, CODE] = shape if right == size - 1 else SHAPES + 2 * right + has_capital
             table[at, IS_FIRST] = at == first
-            table[at, IS_OPEN] = table[at, SHAPE] >= LOWER and table[before, SHAPE] >= LOWER
-            left, right = table[before, ID], table[at, ID]
+            table[at, IS_OPEN] = shape >= LOWER and table[before, SHAPE] >= LOWER
             pair = place_in(pairs, left * size + right)
             table[at, PAIR] = pair = new_pair if pair == ABSENT else pair
-            if pair_counts[pair, 1] and pair_counts[table[before, PAIR], 1]:
+            if pair_counts[pair, JOINED] and pair_counts[table[before, PAIR], JOINED]:
                 key = table[before, PAIR] * size + right
                 table[at, ENDS_TRIPLE] = place_in(triples, key) != ABSENT
+            if table[at, IS_OPEN] and len(listed.numbers):
+                _mark_listed(listed, table, at)
+
+
+@helper
+def _mark_listed(listed: Index, table: Ints, at: int) -> None:
+    left, right = table[at - 1, ID], table[at, ID]
+    if place_in(listed, extend_hash(extend_hash(0, left), right)) != ABSENT:
+        table[at, LISTED] |= IS_LISTED_PAIR
+    if table[at - 1, IS_OPEN]:
+        triple = extend_hash(extend_hash(extend_hash(0, table[at - 2, ID]), left), right)
+        if place_in(listed, triple) != ABSENT:
+            table[at - 1, LISTED] |= IS_IN_LISTED_TRIPLE
+            table[at, LISTED] |= IS_IN_LISTED_TRIPLE
 
 
 @helper
@@ -83,3 +125,28 @@ def _is_headline(traits: Ints, first: int, stop: int) -> bool:
         capitals += shape == CAPITALS
         capitalised += shape == CAPITALISED
     return capitals > lower + capitalised or (lower == 0 and capitalised > _LONGEST_NAME)
+
+
+@helper
+def outer_rows(table: Ints, gap: int) -> tuple[int, int]:
+    """Those of `before` and `after`, either of which may be the sentence's edge."""
+    edge = table.shape[0] - 1
+    before = edge if table[gap - 1, IS_FIRST] else gap - 2
+    return before, edge if table[gap + 1, IS_FIRST] else gap + 1
+
+
+@helper
+def hash_ngram(table: Ints, gap: int, ngram: int) -> int:
+    before, after = outer_rows(table, gap)
+    hashed = extend_hash(0, ngram)
+    for place in range(FIRSTS[ngram], FIRSTS[ngram] + LENGTHS[ngram]):
+        row = before if place == 0 else after if place == 3 else gap - 2 + place
+        hashed = extend_hash(hashed, table[row, CODE])
+    return hashed
+
+
+@Kernel
+def _hash_ngrams(gaps: Ints, table: Ints, hashes: Ints) -> None:
+    for index in range(len(gaps)):
+        for ngram in range(NGRAMS):
+            hashes[index, ngram] = hash_ngram(table, gaps[index], ngram)

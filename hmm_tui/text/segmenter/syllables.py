@@ -4,14 +4,14 @@ import re
 import unicodedata
 import zlib
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
 
 from hmm_tui.support.arrays import Ints, offsets_of
 from hmm_tui.text.memo import Memo
-from hmm_tui.text.spelling import canonical
+from hmm_tui.text.spelling import canonical, tidy
 
 SOUNDS = 1021  # onsets and rhymes are hashed into this many classes
 _TONE_MARKS = "\u0300\u0301\u0303\u0309\u0323"
@@ -34,6 +34,7 @@ _SINO_TONES_AFTER_SONORANT = (0, 3, 5)  # ngang, ngã and nặng
 # word. Only tokens of letters, from LOWER on, can be joined.
 SHAPES = 7
 STOP, OTHER, NUMBER, LOWER, CAPITALS, CAPITALISED, OPENING = range(SHAPES)
+_SHAPE_BITS = 255 << 24
 
 
 class Syllables(NamedTuple):
@@ -46,9 +47,18 @@ class Syllables(NamedTuple):
     def ids(self) -> Ints:
         return self.traits >> 32
 
+    @property
+    def shapes(self) -> Ints:
+        return (self.traits & _SHAPE_BITS) >> 24
+
 
 def key_of(token: str) -> str:
     return canonical(token).lower()
+
+
+def split_syllables(word: str) -> list[str]:
+    parts = tidy(word).split("_")
+    return parts if all(parts) else [word]
 
 
 class Inventory:
@@ -56,7 +66,7 @@ class Inventory:
 
     def __init__(self, keys: Sequence[str]) -> None:
         self.known = tuple(keys)
-        self.ids = {key: index for index, key in enumerate(keys)}
+        self.ids = dict(zip(keys, count()))
         self._traits_of = Memo(self._traits).__getitem__
 
     def _traits(self, token: str) -> int:
@@ -71,6 +81,14 @@ class Inventory:
         offsets = offsets_of(map(len, sentences))
         traits = map(self._traits_of, chain.from_iterable(sentences))
         return Syllables(np.fromiter(traits, np.int64, offsets[-1]), offsets)
+
+    def replace(self, text: Syllables, places: Ints, ids: Ints) -> Syllables:
+        """With other syllables at some places, written as the old ones were."""
+        keys = map(self.known.__getitem__, ids.tolist())
+        new = np.fromiter(map(self._traits_of, keys), np.int64, len(ids))
+        traits = text.traits.copy()
+        traits[places] = new & ~_SHAPE_BITS | traits[places] & _SHAPE_BITS
+        return Syllables(traits, text.offsets)
 
 
 def _shape(token: str, key: str) -> int:

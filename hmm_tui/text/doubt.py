@@ -1,0 +1,36 @@
+"""Picks out the sentences whose spelling is in doubt, so that only those are respelt.
+
+A token's doubt is a log-likelihood ratio: that its writer leaves out some diacritics, against
+that the writer leaves out none. A sentence's doubt is the sum of its tokens'.
+"""
+
+import math
+
+import numpy as np
+
+from hmm_tui.compute.jit import Kernel
+from hmm_tui.support.arrays import Floats, Ints
+
+STRIPPED_SHARE = 0.2  # of the syllables, for the first writer
+ACCENTED = math.log(1 - STRIPPED_SHARE)  # the doubt of a token that has diacritics
+CERTAIN = 1e4  # of a short form, which may come in any sentence
+_THRESHOLD = 2.0  # the log odds against the first writer, before the sentence is read
+
+
+def find_doubtful(ids: Ints, offsets: Ints, doubts: Floats) -> Ints:
+    """The sentences' indices. `doubts` has an entry for each id."""
+    found = np.empty(len(offsets), np.int64)
+    return found[: _find.sized(len(ids))(ids, offsets, doubts, found)]
+
+
+@Kernel
+def _find(ids: Ints, offsets: Ints, doubts: Floats, found: Ints) -> int:
+    count = 0
+    for sentence in range(len(offsets) - 1):
+        doubt = 0.0
+        for at in range(offsets[sentence], offsets[sentence + 1]):
+            doubt += doubts[ids[at]]
+        if doubt > _THRESHOLD:
+            found[count] = sentence
+            count += 1
+    return count
