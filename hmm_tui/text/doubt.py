@@ -17,19 +17,19 @@ CERTAIN = 1e4  # of a short form, which may come in any sentence
 _THRESHOLD = 2.0  # the log odds against the first writer, before the sentence is read
 
 
-def find_doubtful(ids: Ints, offsets: Ints, doubts: Floats) -> Ints:
-    """The sentences' indices. `doubts` has an entry for each id."""
+def find_doubtful(doubts: Floats, offsets: Ints) -> Ints:
+    """The sentences' indices, given each token's doubt."""
     found = np.empty(len(offsets), np.int64)
-    return found[: _find.sized(len(ids))(ids, offsets, doubts, found)]
+    return found[: _find.sized(len(doubts))(doubts, offsets, found)]
 
 
 @Kernel
-def _find(ids: Ints, offsets: Ints, doubts: Floats, found: Ints) -> int:
+def _find(doubts: Floats, offsets: Ints, found: Ints) -> int:
     count = 0
     for sentence in range(len(offsets) - 1):
         doubt = 0.0
         for at in range(offsets[sentence], offsets[sentence + 1]):
-            doubt += doubts[ids[at]]
+            doubt += doubts[at]
         if doubt > _THRESHOLD:
             found[count] = sentence
             count += 1

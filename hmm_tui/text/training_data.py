@@ -21,7 +21,7 @@ class TrainingData:
     weights: Sequence[float] | None = None  # one for each sentence
     word_list: Mapping[str, Sequence[str]] = field(default_factory=dict)  # with tags, or none
     short_forms: Mapping[str, Sequence[str]] = field(default_factory=dict)  # {"ko": ["không"]}
-    held_out: TaggedSentences = ()  # not counted: they choose the smoothing
+    smoothing: Mapping[str, float] | None = None  # by default, chosen on sentences held out
     min_count: int = 1  # rarer names, numbers, phrases and pairs of syllables are left out
 
     @cached_property

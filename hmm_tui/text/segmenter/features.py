@@ -213,7 +213,13 @@ def _shape_of_right(table: Ints, counts: Ints, before: int, gap: int, after: int
 
 @helper
 def _add_pairs(
-    found: _FeatureRow, table: Ints, counts: Ints, gap: int, after: int, in_word: int, is_plain: bool
+    found: _FeatureRow,
+    table: Ints,
+    counts: Ints,
+    gap: int,
+    after: int,
+    in_word: int,
+    is_plain: bool,
 ) -> float:
     """What the corpus did with this pair and those beside it. Gives the log odds by counts."""
     earlier, pair, later = table[gap - 1, PAIR], table[gap, PAIR], table[after, PAIR]
@@ -284,7 +290,9 @@ def _add_statistics(
 
 
 @helper
-def _add_roles(found: _FeatureRow, table: Ints, roles: Ints, before: int, gap: int, after: int) -> None:
+def _add_roles(
+    found: _FeatureRow, table: Ints, roles: Ints, before: int, gap: int, after: int
+) -> None:
     """The tags that the syllables usually have as words of their own."""
     left, right = roles[table[gap - 1, ID]], roles[table[gap, ID]]
     _add(found, _ROLES + left * ROLES + right, 1.0)

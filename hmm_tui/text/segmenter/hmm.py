@@ -53,7 +53,7 @@ class Segmenter:
     @classmethod
     def from_record(cls, record: Record) -> Self:
         inventory = Inventory(record.names("syllables"))
-        role_tags = record.names("role_tags")
+        role_tags = tuple(record.value("role_tags", list[str]))
         roles = min(RARE_TAG + 1 + len(role_tags), ROLES)
         lexicon = SyllableLexicon.from_record(record, len(inventory.known), roles)
         weights, listed = np.zeros(WEIGHTS), NO_LISTED_WORDS

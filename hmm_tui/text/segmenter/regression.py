@@ -69,6 +69,8 @@ def _fit(design: "csr_array", gaps: Gaps, penalties: Floats, tick: Callable[[], 
         slope = design.T @ (gaps.weights * (expit(odds) - gaps.joins)) + penalties * weights
         return misfit + penalties * weights @ weights / 2, scale * slope
 
-    fitted = minimize(loss, np.zeros(len(scale)), jac=True, method="L-BFGS-B", options={"ftol": 1e-5})
+    fitted = minimize(
+        loss, np.zeros(len(scale)), jac=True, method="L-BFGS-B", options={"ftol": 1e-5}
+    )
     weights: Floats = fitted.x * scale
     return weights

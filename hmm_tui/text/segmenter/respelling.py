@@ -97,7 +97,7 @@ class Respeller:
 
     def respell_syllables(self, text: Syllables) -> Syllables:
         ids = text.ids
-        doubtful = find_doubtful(ids, text.offsets, self._doubts)
+        doubtful = find_doubtful(self._doubts.take(ids), text.offsets)
         if not len(doubtful):
             return text
         lengths = np.diff(text.offsets)

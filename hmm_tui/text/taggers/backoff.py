@@ -7,6 +7,7 @@ import numpy as np
 
 from hmm_tui.support.arrays import Floats, Ints, RowIndices
 from hmm_tui.text.taggers.counts import SparseCounts
+from hmm_tui.text.taggers.sums import Sums
 
 
 class Level(NamedTuple):
@@ -24,8 +25,8 @@ class BackOff:
     however common it is (as in Kneser-Ney smoothing), since they stand in for rare contexts.
     """
 
-    def __init__(self, table: SparseCounts, strength: float) -> None:
-        """`table` is (contexts, tags, outcomes)."""
+    def __init__(self, table: SparseCounts, strength: float, sums: Sums, name: str) -> None:
+        """`table` is (contexts, tags, outcomes). `name` is that of its sum."""
         self.table, self.strength = table, strength
         _, tags, outcomes = table.shape
         pair_of_cell, self.outcome_of_cell = np.divmod(table.cells, outcomes)
@@ -33,17 +34,22 @@ class BackOff:
         self.row_of_cell = is_new.cumsum() - 1
         self.pairs = pair_of_cell[is_new]  # context × tags + tag, for those seen together
         pseudo_counts = strength * np.bincount(self.row_of_cell)
-        self._masses = np.bincount(self.row_of_cell, table.counts) + pseudo_counts
-        self.left_over = pseudo_counts / self._masses
+        self._denominators = np.bincount(self.row_of_cell, table.counts) + pseudo_counts
+        self.left_over = pseudo_counts / self._denominators
 
-        by_tag = np.bincount(table.cells % (tags * outcomes), minlength=tags * outcomes)
-        self._by_tag = by_tag.reshape(tags, outcomes).astype(np.float64)
+        self._by_tag = sums.find(name, (tags, outcomes), self._count_contexts)
         self._overall = self._by_tag.sum(axis=0) + 1
         self.general = witten_bell(self._by_tag, self._overall / self._overall.sum())
 
+    def _count_contexts(self) -> Floats:
+        """(tags, outcomes): the number of contexts that each was seen in."""
+        _, tags, outcomes = self.table.shape
+        contexts = np.bincount(self.table.cells % (tags * outcomes), minlength=tags * outcomes)
+        return contexts.reshape(tags, outcomes).astype(np.float64)
+
     def own_shares(self) -> Floats:
         """For each cell of the table, the probability that its own count gives it."""
-        shares: Floats = self.table.counts / self._masses[self.row_of_cell]
+        shares: Floats = self.table.counts / self._denominators[self.row_of_cell]
         return shares
 
     def rows(self) -> Floats:

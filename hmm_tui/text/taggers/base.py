@@ -4,7 +4,7 @@ import copy
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, pairwise
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -20,14 +20,18 @@ from hmm_tui.text.spelling import canonical
 from hmm_tui.text.taggers.vocabulary import (
     UNKNOWN,
     Sentences,
-    TaggedSentences,
     Vocabulary,
+    require_lists,
     require_text,
     tags_of,
 )
+from hmm_tui.text.training_data import TaggedSentences, TrainingData
+
+if TYPE_CHECKING:
+    from hmm_tui.text.taggers.misspelt import WordRespeller
 
 _CELLS_PER_BATCH = 1_000_000  # words × states: bounds the memory, whatever the input's size
-_CORRECTION_ROUNDS = 14
+_CORRECTION_ROUNDS = 20  # enough doublings to outvote a million counts
 
 
 class Tagging(NamedTuple):
@@ -56,18 +60,18 @@ class WordEntry(NamedTuple):
 class Tagger(ABC):
     kind: ClassVar[str]
     caseless: ClassVar[bool] = False
+    word_counts: Floats  # (words, tags)
 
-    def __init__(self, tags: Sequence[str], vocabulary: Vocabulary, word_counts: Floats) -> None:
+    def __init__(self, tags: Sequence[str], vocabulary: Vocabulary, tag_counts: Floats) -> None:
         self.tags = tuple(tags)
         self.vocabulary = vocabulary
-        self.word_counts = word_counts  # (words, tags)
-        self.tag_counts: Floats = word_counts.sum(axis=0)
+        self.tag_counts = tag_counts
         self._tag_names = np.array(self.tags, dtype=object)
         self.listed: dict[str, list[int]] = {}
 
     @classmethod
     @abstractmethod
-    def train(cls, sentences: TaggedSentences, progress: Progress) -> Self: ...
+    def train(cls, data: TrainingData, progress: Progress) -> Self: ...
 
     @classmethod
     @abstractmethod
@@ -82,14 +86,14 @@ class Tagger(ABC):
         """The fields of the record that belong to this kind."""
 
     @abstractmethod
-    def _with_counts(self, sentences: TaggedSentences, repeats: Floats) -> Self:
-        """With each token of the sentences counted as often as `repeats` says."""
+    def with_counts(self, sentences: TaggedSentences, weights: Floats) -> Self:
+        """With each token of the sentences counted as often as its weight says."""
 
     @abstractmethod
-    def _lattice(self, words: list[str], offsets: Ints) -> Lattice: ...
+    def _lattice(self, words: Sequence[str], offsets: Ints) -> Lattice: ...
 
     @abstractmethod
-    def _reading(self, words: Sequence[str]) -> ScoredInput: ...
+    def reading(self, words: Sequence[str]) -> ScoredInput: ...
 
     @abstractmethod
     def _tag_probabilities(self, word: str) -> Floats:
@@ -99,15 +103,20 @@ class Tagger(ABC):
     def states(self) -> int:
         return len(self.tags)
 
+    @property
+    def needs_format_2(self) -> bool:
+        return False
+
     def lattice(self, sentences: Sentences) -> Lattice:
-        if any(isinstance(sentence, str) for sentence in sentences):
-            raise InputError("A sentence must be a list of words, not one text: split it first.")
+        require_lists(sentences)
         words = list(chain.from_iterable(sentences))
         try:
-            lattice = self._lattice(words, offsets_of(map(len, sentences)))
+            return self._lattice(words, offsets_of(map(len, sentences)))
         except (TypeError, AttributeError):
             require_text(words)  # Checked only now, to spare good input a pass.
             raise
+
+    def _pin_listed(self, lattice: Lattice, words: Sequence[str]) -> Lattice:
         if not self.listed:
             return lattice
         allowed = {word: tags for word in set(words) if (tags := self.listed_tags(word))}
@@ -142,8 +151,9 @@ class Tagger(ABC):
         """The sentences in order, in batches of a bounded size."""
         return map(self.lattice, in_batches(sentences, len, _CELLS_PER_BATCH // self.states))
 
-    def reading(self, words: Sequence[str]) -> ScoredInput:
-        return self._reading(words)
+    def with_respeller(self, respeller: "WordRespeller | None") -> Self:
+        """Only smoothed taggers use it: the textbook tagger takes each word as it stands."""
+        return self
 
     def respell(self, words: Sequence[str]) -> list[str]:
         """The word that each of a sentence's words is taken for: mostly itself."""
@@ -180,24 +190,36 @@ class Tagger(ABC):
         tagger.listed = self.listed | {key: sorted(tags) for key, tags in added.items()}
         return tagger
 
-    def corrected(self, sentences: TaggedSentences, progress: Progress = silently) -> Self:
+    def corrected(
+        self,
+        sentences: TaggedSentences,
+        progress: Progress = silently,
+        weights: Floats | None = None,
+    ) -> Self:
         """The tagger with these sentences added to its counts, so it needs no corpus.
 
         One correction would drown among a common word's counts. So a word that still comes out
         wrong is counted twice as often, with the word before it, until it comes out right.
+        `weights` has one for each token.
         """
         sentences = [sentence for sentence in sentences if sentence]
         for tag in tags_of(sentences):
             self.tag_index(tag)
         words = [[word for word, _ in sentence] for sentence in sentences]
+        require_text(list(chain.from_iterable(words)))
+        words = list(map(self.respell, words))
+        sentences = [
+            [(word, tag) for word, (_, tag) in zip(*pair, strict=True)]
+            for pair in zip(words, sentences, strict=True)
+        ]
         wanted = np.array([tag for sentence in sentences for _, tag in sentence], dtype=object)
         firsts = offsets_of(map(len, sentences))[:-1]
-        repeats = np.ones(len(wanted))
+        repeats = np.ones(len(wanted)) if weights is None else weights.copy()
         best, fewest = self, len(wanted) + 1
         for attempt in range(_CORRECTION_ROUNDS):
             progress(Step("Adding the corrections", attempt, _CORRECTION_ROUNDS))
-            tagger = self._with_counts(sentences, repeats)
-            wrong = np.array(list(chain.from_iterable(tagger.tag_many(words))), object) != wanted
+            tagger = self.with_counts(sentences, repeats)
+            wrong = np.array(list(chain.from_iterable(tagger._tag_once(words))), object) != wanted
             if wrong.sum() < fewest:  # Corrections may contradict each other.
                 best, fewest = tagger, int(wrong.sum())
             if not fewest:
@@ -207,6 +229,10 @@ class Tagger(ABC):
             repeats[wrong | np.roll(follows_a_word, -1)] *= 2
         best.listed = self.listed
         return best
+
+    def _tag_once(self, sentences: Sentences) -> Iterable[list[str]]:
+        """As `tag_many`, for a tagger that may never be used again."""
+        return self.tag_many(sentences)
 
     def listed_tags(self, word: str) -> list[int] | None:
         """A word listed in lower case stands for its other cases too."""

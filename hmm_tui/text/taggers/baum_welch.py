@@ -91,12 +91,12 @@ def _expect_counts(
         np.zeros_like(tagger.pair_counts),
     )
     for lattice in tagger.lattices(filter(None, sentences)):
-        chances, scores, edges = inference.posteriors(lattice, count_edges=True)
+        posteriors, scores, counts = inference.expectations(lattice)
         score += float(scores.sum())
         batch = word_ids[done : done + lattice.steps]
-        for tag, column in enumerate(chances.T):
+        for tag, column in enumerate(posteriors.T):
             word_counts[:, tag] += np.bincount(batch, column, words)
-        pair_counts[:-1] += edges
-        pair_counts[-1] += chances[lattice.offsets[:-1]].sum(axis=0)
+        pair_counts[:-1] += counts.edges
+        pair_counts[-1] += counts.start
         done += lattice.steps
     return score, word_counts, pair_counts

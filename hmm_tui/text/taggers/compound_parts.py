@@ -1,7 +1,7 @@
 """What a part says of a word, judged by the tags of the compounds that it begins or ends.
 
 Most parts occur too seldom to fit their own weights. So those weights start from these shares, and
-all parts together settle how far to trust them.
+a few weights shared by all parts say how much the shares count.
 """
 
 import numpy as np
@@ -15,7 +15,7 @@ _PSEUDO_COUNT = 2.0
 
 
 class CompoundParts:
-    """`trust` is (roles, sides): how much a part's compounds on each side count, in each role."""
+    """`mix` is (roles, sides): how much a part's compounds on each side count, in each role."""
 
     shape = (len(_ROLES), _SIDES)
 
@@ -32,22 +32,22 @@ class CompoundParts:
         own = (self._roles[:, None] == np.arange(_SIDES))[..., None] * shares[self._words, None]
         self._counts = np.zeros((len(self._parts), _SIDES, shares.shape[1]))
         np.add.at(self._counts, parts, own)
-        # A word is left out of its own parts' tables, as a new word will be.
+        # A word is left out of its own parts' counts, as a new word will be.
         self._left_out = self._log_ratios(np.maximum(self._counts[parts] - own, 0))
 
-    def add_scores(self, trust: Floats, scores: Floats) -> None:
+    def add_scores(self, mix: Floats, scores: Floats) -> None:
         """To those of the training words, (words, tags)."""
-        np.add.at(scores, self._words, np.einsum("us,ust->ut", trust[self._roles], self._left_out))
+        np.add.at(scores, self._words, np.einsum("us,ust->ut", mix[self._roles], self._left_out))
 
     def slope(self, errors: Floats) -> Floats:
-        """Of the loss by `trust`, given its slope by each score."""
+        """Of the loss by `mix`, given its slope by each score."""
         by_use = np.einsum("ut,ust->us", errors[self._words], self._left_out)
         slope: Floats = np.eye(len(_ROLES))[:, self._roles] @ by_use
         return slope
 
-    def as_weights(self, trust: Floats) -> tuple[Ints, Floats]:
+    def as_weights(self, mix: Floats) -> tuple[Ints, Floats]:
         """Features, and what is to be added to their weights."""
-        weights = np.einsum("rs,pst->rpt", trust, self._log_ratios(self._counts))
+        weights = np.einsum("rs,pst->rpt", mix, self._log_ratios(self._counts))
         features = (self._parts * KINDS + _ROLES[:, None]).ravel()
         return features, weights.reshape(len(features), len(self._overall))
 

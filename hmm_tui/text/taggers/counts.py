@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from hmm_tui.support.arrays import Floats, Ints
+from hmm_tui.support.arrays import Bools, Floats, Ints
 from hmm_tui.support.record import Record, as_rises
 
 _MOST = 1e15  # so that no sum overflows
@@ -43,9 +43,35 @@ class SparseCounts(NamedTuple):
 
     def add(self, earlier: Self) -> Self:
         """The sum, in this table's shape, which may be larger than the earlier one's."""
-        columns = map(np.append, self.columns(), earlier.columns())
-        counts = np.concatenate([self.counts, earlier.counts])
-        return self.of(self.shape, *columns, counts=counts)
+        cells = earlier.cells
+        if earlier.shape[1:] != self.shape[1:]:
+            cells = np.ravel_multi_index(earlier.columns(), self.shape)
+        counts = np.append(self.counts, earlier.counts)
+        return self.sum_cells(self.shape, np.append(self.cells, cells), counts)
+
+    def merge(self, shape: tuple[int, ...], axes: tuple[int, ...], places: Ints) -> Self:
+        """With each index along these axes moved to its entry in `places`."""
+        columns = [places[each] if at in axes else each for at, each in enumerate(self.columns())]
+        return self.sum_cells(shape, np.ravel_multi_index(columns, shape), self.counts)
+
+    @classmethod
+    def sum_cells(cls, shape: tuple[int, ...], cells: Ints, counts: Floats) -> Self:
+        order = cells.argsort(kind="stable")  # quick for cells that are nearly in order
+        is_new = np.diff(cells[order], prepend=-1) > 0
+        sums = np.bincount(is_new.cumsum() - 1, counts[order]).astype(np.float64)
+        return cls(shape, cells[order][is_new], sums)
+
+    def select(self, rows: Ints) -> Self:
+        """Only these indices of the first axis, which rise, numbered again from 0."""
+        width = math.prod(self.shape[1:])
+        firsts = self.cells.searchsorted(rows * width)
+        sizes = self.cells.searchsorted((rows + 1) * width) - firsts
+        chosen = np.arange(sizes.sum()) + (firsts - sizes.cumsum() + sizes).repeat(sizes)
+        cells = self.cells[chosen] + ((np.arange(len(rows)) - rows) * width).repeat(sizes)
+        return type(self)((len(rows), *self.shape[1:]), cells, self.counts[chosen])
+
+    def filter(self, is_kept: Bools) -> Self:
+        return type(self)(self.shape, self.cells[is_kept], self.counts[is_kept])
 
     def find(self, *index: int) -> int | None:
         """Which of the cells this is, if it has a count."""

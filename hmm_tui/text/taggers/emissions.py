@@ -1,6 +1,7 @@
 """P(word | tag) = P(its letters | tag) × P(its case | its letters, tag)."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +11,10 @@ from hmm_tui.support.arrays import Floats, RowIndices
 from hmm_tui.text.taggers.backoff import BackOff
 from hmm_tui.text.taggers.letter_case import INSIDE, NO_CASE, OPENER, UNTELLING
 from hmm_tui.text.taggers.lexicon import Encoded, Lexicon
+from hmm_tui.text.taggers.sums import Sums
 
-# Each is a pseudo-count, and a starting point for the search in training.
+# Each is a pseudo-count, and a starting point for the search in training. Model files hold these
+# names, in which "guess" is the unknown-word model.
 DEFAULT_WEIGHTS = {"guess": 0.5, "alternatives": 0.5, "case": 8.0}
 
 
@@ -23,7 +26,7 @@ class CaseScores(NamedTuple):
 
 
 class WordEmissions:
-    def __init__(self, lexicon: Lexicon, weights: Mapping[str, float]) -> None:
+    def __init__(self, lexicon: Lexicon, weights: Mapping[str, float], sums: Sums) -> None:
         self.lexicon = lexicon
         self.spelling_weight = weights["guess"]
         self.alternatives_weight = weights["alternatives"]
@@ -32,23 +35,27 @@ class WordEmissions:
         tokens = np.ones((len(lexicon.totals) + 1, len(lexicon.tags)))
         tokens[:-1] = self.tag_probabilities(slice(None))
         tokens[:-1] *= lexicon.totals[:, None]
-        # As in Good-Turing: as many new words are expected as were seen once, and like them.
-        self.is_rarest = lexicon.totals == lexicon.totals.min()
-        new_tokens = lexicon.by_spelling[self.is_rarest].sum(axis=0)
-        tag_tokens = tokens[:-1].sum(axis=0) + new_tokens
+        shape = (len(lexicon.tags),)
+        new_tokens = lexicon.expect_new_tokens()
+        tag_tokens = sums.find(
+            "tag_tokens", shape, lambda: tokens[:-1].sum(axis=0) + new_tokens, positive=True
+        )
         self.unseen_share: Floats = new_tokens / tag_tokens
-        # (words, then an unknown one, whose row is yet to be multiplied by its guess; tags)
+        # (words and an unknown one, whose row is yet to be multiplied by P(tag | spelling); tags)
         self.probabilities: Floats = np.divide(tokens, tag_tokens, out=tokens)
 
-        self.inside = BackOff(lexicon.tables.inside, weights["case"])
-        self.opening = BackOff(lexicon.tables.opening, weights["case"])
+        self.inside = BackOff(lexicon.tables.inside, weights["case"], sums, "inside")
+        self.opening = BackOff(lexicon.tables.opening, weights["case"], sums, "opening")
+
+    @cached_property
+    def cases(self) -> CaseScores:
         # Rows for the words inside a sentence, then for any opening word, then one of log 1.
-        inside_rows, tags = self.inside.rows(), len(lexicon.tags)
+        inside_rows, tags = self.inside.rows(), len(self.lexicon.tags)
         rows = np.ones((len(inside_rows) + tags + 1, OPENER + 1))
         rows[:-1, :NO_CASE] = np.vstack([inside_rows, self.opening.general])
         opening_rows = len(inside_rows) + np.arange(tags)
         row_of = self.inside.row_of(), opening_rows, np.full(tags, len(rows) - 1)
-        self.cases = CaseScores(np.log(rows.T, order="C"), np.vstack(row_of, dtype=np.int32))
+        return CaseScores(np.log(rows.T, order="C"), np.vstack(row_of, dtype=np.int32))
 
     def tag_probabilities(self, words: int | slice) -> Floats:
         """P(tag | word), for known words."""
@@ -68,6 +75,10 @@ class WordEmissions:
         scores = np.empty((len(encoded.words), word_scores.shape[1]))
         _score.sized(scores.size)(encoded, word_scores, self.cases, scores)
         return scores
+
+
+def is_compiled() -> bool:
+    return _score.is_compiled
 
 
 @helper

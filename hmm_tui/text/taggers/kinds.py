@@ -7,8 +7,9 @@ from hmm_tui.support.record import Record
 from hmm_tui.text.taggers.base import Tagger
 from hmm_tui.text.taggers.textbook import TextbookTagger
 from hmm_tui.text.taggers.trigram import TrigramTagger
-from hmm_tui.text.taggers.vocabulary import TaggedSentences, Vocabulary
+from hmm_tui.text.taggers.vocabulary import Vocabulary
 from hmm_tui.text.taggers.word_aware import WordAwareTagger
+from hmm_tui.text.training_data import TaggedSentences, TrainingData
 
 _CLASSES: dict[str, type[Tagger]] = {
     tagger.kind: tagger for tagger in (WordAwareTagger, TrigramTagger, TextbookTagger)
@@ -18,11 +19,13 @@ DEFAULT_KIND = WordAwareTagger.kind
 
 
 def train(
-    sentences: TaggedSentences, kind: str = DEFAULT_KIND, progress: Progress = silently
+    data: TaggedSentences | TrainingData, kind: str = DEFAULT_KIND, progress: Progress = silently
 ) -> Tagger:
     if kind not in _CLASSES:
         raise InputError(f"There is no tagger of kind {kind!r}. Choose from {', '.join(KINDS)}.")
-    return _CLASSES[kind].train(list(sentences), progress)
+    if not isinstance(data, TrainingData):
+        data = TrainingData(list(data))
+    return _CLASSES[kind].train(data, progress)
 
 
 def from_record(record: Record) -> Tagger:

@@ -1,9 +1,12 @@
 """What a smoothed tagger has learnt about words, before any smoothing weight is chosen."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.record import Record
@@ -18,11 +21,12 @@ from hmm_tui.text.taggers.letter_case import (
     case_of,
     places_of,
 )
+from hmm_tui.text.taggers.sums import Sums
 from hmm_tui.text.taggers.unknown_words import UnknownWordModel
 from hmm_tui.text.taggers.vocabulary import UNKNOWN, Tokens, Vocabulary
 
-# The guesses for known words are saved, as steps below the likeliest tag's log, in a byte:
-# finding their features again would take longer than the rest of loading.
+# P(tag | spelling) is saved for the known words, since finding their features again would take
+# longer than the rest of loading. Each is a number of steps below the log of the likeliest tag's.
 _SPELLING_STEP = 1 / 8
 _DEEPEST_STEP = 96
 
@@ -33,7 +37,7 @@ class WordCounts(NamedTuple):
     opening: SparseCounts
 
     @classmethod
-    def of(cls, tokens: Tokens, words: int, tags: int, repeats: Floats) -> Self:
+    def of(cls, tokens: Tokens, words: int, tags: int, weights: Floats) -> Self:
         cases = np.array(list(map(case_of, tokens.spellings)), dtype=np.int64)[tokens.spelt]
         places = places_of(cases, tokens.offsets)
         inside, opening = (
@@ -42,19 +46,30 @@ class WordCounts(NamedTuple):
                 tokens.words[at],
                 tokens.tags[at],
                 cases[at],
-                counts=repeats[at],
+                counts=weights[at],
             )
             for at in (places == INSIDE, places == OPENING)
         )
         return cls(
-            SparseCounts.of((words, tags), tokens.words, tokens.tags, counts=repeats),
+            SparseCounts.of((words, tags), tokens.words, tokens.tags, counts=weights),
             inside,
             opening,
         )
 
+    def select(self, words: Ints) -> Self:
+        return type(self)(*(table.select(words) for table in self))
+
+
+class Found(NamedTuple):
+    """Words looked up in a lexicon. Unknown ones are numbered on from the known."""
+
+    words: Ints
+    cases: Ints
+    unknown_keys: list[str]
+
 
 class Encoded(NamedTuple):
-    """Sentences as a lexicon sees them. Unknown words are numbered on from the known ones."""
+    """Sentences as the kernels take them. Words are numbered as in `Found`."""
 
     offsets: Ints
     words: Ints
@@ -63,36 +78,15 @@ class Encoded(NamedTuple):
     unknown_scores: Floats  # (unknown words, tags)
 
 
+@dataclass(frozen=True, eq=False)
 class Lexicon:
-    def __init__(
-        self,
-        tags: Sequence[str],
-        vocabulary: Vocabulary,
-        tables: WordCounts,
-        unknown_words: UnknownWordModel,
-        spelling_steps: Ints,
-    ) -> None:
-        self.tags, self.vocabulary, self.tables, self.unknown_words = (
-            tags,
-            vocabulary,
-            tables,
-            unknown_words,
-        )
-        self._spelling_steps = spelling_steps
-        self.counts = tables.tags.dense()
-        self.totals: Floats = self.counts.sum(axis=1)
-        self.by_spelling: Floats = np.exp(-_SPELLING_STEP * np.arange(_DEEPEST_STEP + 1)).take(
-            spelling_steps
-        )
-        self.by_spelling /= self.by_spelling.sum(axis=1, keepdims=True)
-        self.alternatives: Floats = self.counts @ self._alternation()
-        self.alternatives /= self.totals[:, None]
-        # The case of a word that comes spelt as its key is.
-        is_lower = np.fromiter(map(str.islower, vocabulary.keys), bool, len(vocabulary))
-        self._plain_cases = np.where(is_lower, LOWER, NO_CASE)
-        self._plain_cases[
-            [vocabulary.index[mark] for mark in OPENERS & vocabulary.index.keys()]
-        ] = OPENER
+    tags: Sequence[str]
+    vocabulary: Vocabulary
+    tables: WordCounts
+    unknown_words: UnknownWordModel
+    spelling_steps: NDArray[np.uint8]  # (words, tags)
+    pruned_tokens: Floats | None = None  # (tags,): those of the words left out for being rare
+    sums: Sums = field(default_factory=Sums)
 
     @classmethod
     def fit(
@@ -100,20 +94,15 @@ class Lexicon:
         tags: Sequence[str],
         vocabulary: Vocabulary,
         tables: WordCounts,
+        pruned_tokens: Floats | None,
         tick: Callable[[], None],
     ) -> Self:
         counts = tables.tags.dense()
         tick()
-        unknown_words = UnknownWordModel.fit(
-            vocabulary.keys, counts / counts.sum(axis=1, keepdims=True), tick
-        )
-        return cls(
-            tags,
-            vocabulary,
-            tables,
-            unknown_words,
-            _as_steps(unknown_words.log_probabilities(vocabulary.keys)),
-        )
+        shares = counts / counts.sum(axis=1, keepdims=True)
+        unknown_words = UnknownWordModel.fit(vocabulary.keys, shares, tick)
+        steps = _as_steps(unknown_words.log_probabilities(vocabulary.keys))
+        return cls(tags, vocabulary, tables, unknown_words, steps, pruned_tokens)
 
     @classmethod
     def from_record(cls, record: Record, tags: Sequence[str], vocabulary: Vocabulary) -> Self:
@@ -126,40 +115,120 @@ class Lexicon:
         if not np.bincount(tables.tags.cells // len(tags), minlength=len(vocabulary)).all():
             raise record.refuse("tags", "leaves a word without a count")
         unknown_words = UnknownWordModel.from_record(record.part("guess"), len(tags))
-        steps = record.ints("known_guesses", shape, below=_DEEPEST_STEP + 1)
-        return cls(tags, vocabulary, tables, unknown_words, steps)
+        steps = record.ints("known_guesses", shape, below=_DEEPEST_STEP + 1).astype(np.uint8)
+        pruned = record.floats("pruned", (len(tags),), least=0) if "pruned" in record else None
+        return cls(tags, vocabulary, tables, unknown_words, steps, pruned, Sums.from_record(record))
 
     def to_record(self) -> dict[str, Any]:
         return {
             **{name: table.to_record() for name, table in self.tables._asdict().items()},
             "guess": self.unknown_words.to_record(),
-            "known_guesses": self._spelling_steps.astype(np.uint8),
+            "known_guesses": self.spelling_steps,
+            **({} if self.pruned_tokens is None else {"pruned": self.pruned_tokens}),
         }
 
-    def add(self, vocabulary: Vocabulary, tables: WordCounts) -> Self:
-        """With more counts, and the same guess. The vocabulary extends this one's."""
-        new_steps = _as_steps(
-            self.unknown_words.log_probabilities(vocabulary.keys[len(self.vocabulary) :])
-        )
-        summed = WordCounts(*map(SparseCounts.add, tables, self.tables))
-        steps = np.vstack([self._spelling_steps, new_steps])
-        return type(self)(self.tags, vocabulary, summed, self.unknown_words, steps)
+    @cached_property
+    def counts(self) -> Floats:
+        """(words, tags)"""
+        return self.tables.tags.dense()
 
-    def encode(self, words: Sequence[str], offsets: Ints) -> Encoded:
+    @cached_property
+    def totals(self) -> Floats:
+        """(words,)"""
+        totals: Floats = self.counts.sum(axis=1)
+        return totals
+
+    @property
+    def tag_counts(self) -> Floats:
+        return self.sums.find("tags", (len(self.tags),), lambda: self.counts.sum(axis=0))
+
+    @cached_property
+    def by_spelling(self) -> Floats:
+        """(words, tags): P(tag | spelling), as if the word were unknown."""
+        odds: Floats = np.exp(-_SPELLING_STEP * np.arange(_DEEPEST_STEP + 1))[self.spelling_steps]
+        odds /= odds.sum(axis=1, keepdims=True)
+        return odds
+
+    @cached_property
+    def alternatives(self) -> Floats:
+        """(words, tags): the tags of other words that share a tag with this one."""
+        alternation = self.sums.find("alternation", (len(self.tags),) * 2, self._count_alternation)
+        shares: Floats = self.counts @ alternation
+        shares /= self.totals[:, None]
+        return shares
+
+    def expect_new_tokens(self) -> Floats:
+        """(tags,). As in Good-Turing: as many as the rarest words had, and spelt like them."""
+
+        def count() -> Floats:
+            tokens: Floats = self.by_spelling[self.totals == self.totals.min()].sum(axis=0)
+            return tokens if self.pruned_tokens is None else tokens + self.pruned_tokens
+
+        return self.sums.find("new_tokens", (len(self.tags),), count)
+
+    def narrow(self, words: Ints) -> Self:
+        """With only these words. It shares the sums, which must be complete."""
+        return replace(
+            self,
+            vocabulary=self.vocabulary.select(words),
+            tables=self.tables.select(words),
+            spelling_steps=self.spelling_steps[words],
+        )
+
+    def add(self, vocabulary: Vocabulary, tables: WordCounts) -> Self:
+        """With more counts, and the same unknown-word model. The vocabulary extends this one's."""
+        logs = self.unknown_words.log_probabilities(vocabulary.keys[len(self.vocabulary) :])
+        return replace(
+            self,
+            vocabulary=vocabulary,
+            tables=WordCounts(*map(SparseCounts.add, tables, self.tables)),
+            spelling_steps=np.vstack([self.spelling_steps, _as_steps(logs)]),
+            sums=Sums(),
+        )
+
+    def merge_tags(self, tags: Sequence[str], places: Ints) -> Self:
+        """`places` gives each old tag's place among the new ones."""
+        tables = (
+            table.merge((table.shape[0], len(tags), *table.shape[2:]), (1,), places)
+            for table in self.tables
+        )
+        # A merged tag is told from its spelling as that old tag was which had the most words.
+        words = np.bincount(self.tables.tags.cells % len(self.tags), minlength=len(self.tags))
+        columns = np.array([((words + 1) * (places == tag)).argmax() for tag in range(len(tags))])
+        unknown_words = self.unknown_words.select_tags(columns, places)
+        pruned = None if self.pruned_tokens is None else np.bincount(places, self.pruned_tokens)
+        steps = self.spelling_steps.take(columns, axis=1)
+        return type(self)(tags, self.vocabulary, WordCounts(*tables), unknown_words, steps, pruned)
+
+    def find(self, words: Sequence[str]) -> Found:
         found, misses = self.vocabulary.find_spellings(words)
-        cases = self._plain_cases.take(found)
+        cases = self._plain_cases.take(found, mode="clip")
         # The misses are capitals, unusual spellings and unknown words.
         unknown = [at for at, index in enumerate(misses.indices) if index == UNKNOWN]
-        for index, at in enumerate(unknown, len(self.totals)):
+        for index, at in enumerate(unknown, len(self.vocabulary)):
             misses.indices[at] = index
         found[misses.places] = misses.spread(misses.indices)
         cases[misses.places] = misses.spread(list(map(case_of, misses.spellings)))
-        unknown_scores = self.unknown_words.log_probabilities(
-            list(map(misses.keys.__getitem__, unknown))
-        )
-        return Encoded(offsets, found, cases, places_of(cases, offsets), unknown_scores)
+        return Found(found, cases, list(map(misses.keys.__getitem__, unknown)))
 
-    def _alternation(self) -> Floats:
+    def encode(self, words: Sequence[str], offsets: Ints) -> Encoded:
+        return self.encode_found(self.find(words), offsets)
+
+    def encode_found(self, found: Found, offsets: Ints) -> Encoded:
+        places = places_of(found.cases, offsets)
+        unknown_scores = self.unknown_words.log_probabilities(found.unknown_keys)
+        return Encoded(offsets, found.words, found.cases, places, unknown_scores)
+
+    @cached_property
+    def _plain_cases(self) -> Ints:
+        """The case of each word when it is spelt as its key is. One more keeps it from being empty."""
+        keys, index = self.vocabulary.keys, self.vocabulary.index
+        is_lower = np.fromiter(map(str.islower, [*keys, ""]), bool, len(keys) + 1)
+        cases = np.where(is_lower, LOWER, NO_CASE)
+        cases[[index[mark] for mark in OPENERS if mark in index]] = OPENER
+        return cases
+
+    def _count_alternation(self) -> Floats:
         """(tags, tags): given the tag of one token of a word, the tags that its others have.
 
         Each of a word's tags counts once, with one of its tokens left out of what predicts it.
@@ -177,8 +246,8 @@ class Lexicon:
         return smoothed
 
 
-def _as_steps(logs: Floats) -> Ints:
+def _as_steps(logs: Floats) -> NDArray[np.uint8]:
     depths = (logs.max(axis=1, keepdims=True) - logs) / _SPELLING_STEP
-    # Depths are whole or halves; rounded to the nearest, a half would hang on its last bit.
-    steps: Ints = np.minimum(depths + 0.25, _DEEPEST_STEP).astype(np.int64)
+    # Depths are whole numbers or halves. Adding a quarter rounds halves down, despite float error.
+    steps: NDArray[np.uint8] = np.minimum(depths + 0.25, _DEEPEST_STEP).astype(np.uint8)
     return steps

@@ -11,7 +11,7 @@ import numpy as np
 from hmm_tui.compute.jit import helper
 from hmm_tui.compute.lookup import ABSENT, Index, place_in
 from hmm_tui.lattice.dense import EdgeTable
-from hmm_tui.support.arrays import Floats
+from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.errors import InputError
 from hmm_tui.text.taggers.backoff import BackOff
 from hmm_tui.text.taggers.counts import SparseCounts
@@ -30,24 +30,27 @@ class Phrases:
     """`table` is (previous word, previous tag, tag, word); its first three axes are a *slot*."""
 
     def __init__(self, table: SparseCounts, following: BackOff, strength: float) -> None:
-        recurring = table.counts > 1
-        self.table = SparseCounts(table.shape, table.cells[recurring], table.counts[recurring])
-        self._columns = previous_words, before, tags, words = self.table.columns()
-        contexts = table.shape[-1] + 1  # the words, and an unknown one
+        """The table may have one more word than the vocabulary: see `narrow_phrases`."""
+        previous_words, before, tags, words = table.columns()
+        contexts = table.shape[0] + 1  # the words, and an unknown one
         self._following = following
 
         # A slot is a cell of the following tags' table, which so holds its number of tokens.
         slots = np.ravel_multi_index((previous_words, before, tags), following.table.shape)
-        self._slot = following.table.cells.searchsorted(slots)
-        if (np.append(following.table.cells, -1)[self._slot] != slots).any():
+        slots, cells = following.table.cells.searchsorted(slots), slots
+        if (np.append(following.table.cells, -1)[slots] != cells).any():
             raise InputError("The field 'phrases' holds a pair of tags that 'following' lacks.")
-        reuses = np.bincount(self._slot, self.table.counts - 1, len(following.table.cells))
+        reuses = np.bincount(slots, np.maximum(table.counts - 1, 0), len(following.table.cells))
         pseudo_counts = (1 + strength) * np.maximum(following.table.counts - reuses, 1)
-        masses = reuses + pseudo_counts
-        self.left_over: Floats = pseudo_counts / masses
-        self.own: Floats = (self.table.counts - 1) / masses[self._slot]
+        denominators = reuses + pseudo_counts
+        self.left_over: Floats = pseudo_counts / denominators
 
-        pairs, self._pair = np.unique(previous_words * contexts + words, return_inverse=True)
+        is_kept = (table.counts > 1) & (words < table.shape[0])
+        self.table, self._slot = table.filter(is_kept), slots[is_kept]
+        self._columns = before[is_kept], tags[is_kept], words[is_kept]
+        self.own: Floats = (self.table.counts - 1) / denominators[self._slot]
+        pairs = (previous_words * contexts + words)[is_kept]
+        pairs, self._pair = np.unique(pairs, return_inverse=True)
         require_room(len(pairs) // 2, table.shape[1])
         self.pairs = Index.of(pairs, contexts**2)
 
@@ -59,7 +62,7 @@ class Phrases:
 
     def pair_table(self, factor: PreviousTagFactor) -> EdgeTable:
         """The factor's rows, and a context for each phrase. What is left over isn't in it."""
-        _, before, tags, words = self._columns
+        before, tags, words = self._columns
         width, word_contexts = self.table.shape[1], len(factor.row_of)
         cells, row_of_cell = np.unique(self._pair * width + before, return_inverse=True)
         pair_words = self.pairs.numbers % word_contexts
@@ -82,6 +85,26 @@ class Phrases:
         cell = None if word is None else self.table.find(previous_word, before, tag, word)
         tokens, own = (0, 0) if cell is None else (self.table.counts[cell], self.own[cell])
         return Phrase(tokens, slots.counts[slot], own, self.left_over[slot])
+
+
+def narrow_phrases(table: SparseCounts, words: Ints) -> SparseCounts:
+    """The phrases after these words. Those that end in any other word become one, ending in an
+    extra word, so that each slot leaves over as much as it did."""
+    table = table.select(words)
+    slots, last = np.divmod(table.cells, table.shape[-1])
+    places = words.searchsorted(last)
+    is_other = np.append(words, -1)[places] != last
+    shape = (*table.shape[:-1], len(words) + 1)
+    cells = slots * shape[-1] + np.where(is_other, len(words), places)
+    reuses = SparseCounts.sum_cells(shape, cells, np.maximum(table.counts - 1, 0))
+    return reuses._replace(counts=reuses.counts + 1)
+
+
+def prune_phrases(table: SparseCounts, words: Ints, min_count: int) -> SparseCounts:
+    """Those that are made of these words, and came often enough."""
+    table = narrow_phrases(table.filter(table.counts >= max(min_count, 2)), words)
+    table = table.filter(table.cells % table.shape[-1] < len(words))
+    return SparseCounts.of((*table.shape[:-1], len(words)), *table.columns(), counts=table.counts)
 
 
 @helper

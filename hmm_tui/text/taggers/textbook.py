@@ -14,11 +14,12 @@ from hmm_tui.text.taggers.add_one import add_one
 from hmm_tui.text.taggers.base import Tagger
 from hmm_tui.text.taggers.counts import SparseCounts
 from hmm_tui.text.taggers.vocabulary import (
-    TaggedSentences,
     Vocabulary,
+    index_listed_words,
     index_tokens,
     tags_of,
 )
+from hmm_tui.text.training_data import TaggedSentences, TrainingData
 
 UNSEEN_PAIR = 1e-6
 
@@ -32,7 +33,8 @@ class TextbookTagger(Tagger):
         self, tags: Sequence[str], vocabulary: Vocabulary, word_counts: Floats, pair_counts: Floats
     ) -> None:
         """`pair_counts` is (previous tags and then the start, tags)."""
-        super().__init__(tags, vocabulary, word_counts)
+        super().__init__(tags, vocabulary, word_counts.sum(axis=0))
+        self.word_counts = word_counts
         self.pair_counts = pair_counts
         # The row after the last word is that of UNKNOWN.
         emissions = np.full((len(vocabulary) + 1, len(tags)), UNSEEN_PAIR)
@@ -43,10 +45,13 @@ class TextbookTagger(Tagger):
         self._edges = Edges(EdgeTable(np.log(self._transitions[:-1])))
 
     @classmethod
-    def train(cls, sentences: TaggedSentences, progress: Progress) -> Self:
+    def train(cls, data: TrainingData, progress: Progress) -> Self:
         progress(Step("Counting", 0, 1))
-        tags = tags_of(sentences)
-        vocabulary, words, pairs = _count(sentences, tags, Vocabulary())
+        tags = tags_of(data.sentences)
+        vocabulary, words, pairs = _count(data.sentences, tags, Vocabulary(), data.token_weights)
+        vocabulary, *listed = index_listed_words(data.word_list, tags, vocabulary)
+        words = np.pad(words, ((0, len(vocabulary) - len(words)), (0, 0)))
+        np.add.at(words, tuple(listed), 1)
         progress(Step("Counting", 1, 1))
         return cls(tags, vocabulary, words, pairs)
 
@@ -67,18 +72,18 @@ class TextbookTagger(Tagger):
             "pair_counts": SparseCounts.of_dense(self.pair_counts).to_record(),
         }
 
-    def _with_counts(self, sentences: TaggedSentences, repeats: Floats) -> Self:
-        vocabulary, words, pairs = _count(sentences, self.tags, self.vocabulary, repeats)
+    def with_counts(self, sentences: TaggedSentences, weights: Floats) -> Self:
+        vocabulary, words, pairs = _count(sentences, self.tags, self.vocabulary, weights)
         words[: len(self.vocabulary)] += self.word_counts
         return type(self)(self.tags, vocabulary, words, pairs + self.pair_counts)
 
-    def _lattice(self, words: list[str], offsets: Ints) -> Lattice:
+    def _lattice(self, words: Sequence[str], offsets: Ints) -> Lattice:
         emissions = self._emissions[self.vocabulary.find_all(words)]
-        return Lattice(offsets, self._start, self._edges, emissions)
+        lattice = Lattice(offsets, self._start, self._edges, emissions)
+        return self._pin_listed(lattice, words)
 
-    def _reading(self, words: Sequence[str]) -> TextbookSentence:
-        read_as = self.respell(words)
-        return TextbookSentence(self, words, read_as, self.lattice([read_as]))
+    def reading(self, words: Sequence[str]) -> TextbookSentence:
+        return TextbookSentence(self, words, words, self.lattice([words]))
 
     def _tag_probabilities(self, word: str) -> Floats:
         joint: Floats = np.exp(self._emissions[self.vocabulary.find(word)]) * self.tag_counts
@@ -89,10 +94,10 @@ def _count(
     sentences: TaggedSentences,
     tags: Sequence[str],
     known: Vocabulary,
-    repeats: Floats | None = None,
+    weights: Floats,
 ) -> tuple[Vocabulary, Floats, Floats]:
     vocabulary, tokens = index_tokens(sentences, tags, known)
     previous = tokens.before(tokens.tags, len(tags))
-    words = SparseCounts.of((len(vocabulary), len(tags)), tokens.words, tokens.tags, counts=repeats)
-    pairs = SparseCounts.of((len(tags) + 1, len(tags)), previous, tokens.tags, counts=repeats)
+    words = SparseCounts.of((len(vocabulary), len(tags)), tokens.words, tokens.tags, counts=weights)
+    pairs = SparseCounts.of((len(tags) + 1, len(tags)), previous, tokens.tags, counts=weights)
     return vocabulary, words.dense(), pairs.dense()

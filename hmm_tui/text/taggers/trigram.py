@@ -1,12 +1,12 @@
 """The trigram tagger: P(tag | the two tags before) × P(word | tag), decoded exactly."""
 
-from collections.abc import Mapping, Sequence
+from functools import cached_property
 from types import MappingProxyType
 
 import numpy as np
 
 from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
-from hmm_tui.support.arrays import Floats
+from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.limits import MAX_TRIGRAM_TAGS
 from hmm_tui.text.evidence.trigram import TrigramSentence
@@ -14,8 +14,9 @@ from hmm_tui.text.taggers.add_one import add_one
 from hmm_tui.text.taggers.backoff import BackOff
 from hmm_tui.text.taggers.counts import SparseCounts
 from hmm_tui.text.taggers.emissions import DEFAULT_WEIGHTS
-from hmm_tui.text.taggers.lexicon import Encoded, Lexicon
-from hmm_tui.text.taggers.smoothed import SmoothedTagger
+from hmm_tui.text.taggers.lexicon import Encoded
+from hmm_tui.text.taggers.smoothed import EncodedSentence, SmoothedTagger, Tables
+from hmm_tui.text.taggers.sums import Sums
 from hmm_tui.text.taggers.vocabulary import Tokens
 
 
@@ -24,27 +25,40 @@ class TrigramTagger(SmoothedTagger):
 
     kind = "trigram"
     default_weights = MappingProxyType({**DEFAULT_WEIGHTS, "triples": 4.0})
+    tag_axes = MappingProxyType({"starts": (0,), "triples": (0, 1, 2)})
 
-    def __init__(
-        self, lexicon: Lexicon, tables: Mapping[str, SparseCounts], weights: Mapping[str, float]
-    ) -> None:
-        super().__init__(lexicon, tables, weights)
-        size = len(self.tags)
-        self.triples = BackOff(tables["triples"], weights["triples"])
-        scores = np.log(self.triples.rows())[self.triples.row_of()[:-1].ravel()]
-        self._edges = Edges(EdgeTable(scores))
-        self._next_block = np.arange(self.states) % size
-        self.start_counts = tables["starts"].dense()
-        self._start = np.full(self.states, -np.inf)
-        self._start[-size:] = np.log(add_one(self.start_counts))
-        self._word_scores = np.log(self.emissions.probabilities)
+    @cached_property
+    def triples(self) -> BackOff:
+        return BackOff(self.tables["triples"], self.weights["triples"], Sums(), "triples")
+
+    @cached_property
+    def start_counts(self) -> Floats:
+        return self.tables["starts"].dense()
+
+    @cached_property
+    def _start(self) -> Floats:
+        start = np.full(self.states, -np.inf)
+        start[-len(self.tags) :] = np.log(add_one(self.start_counts))
+        return start
+
+    @cached_property
+    def _edges(self) -> Edges:
+        return Edges(EdgeTable(np.log(self.triples.rows())[self.triples.row_of()[:-1].ravel()]))
+
+    @cached_property
+    def _next_block(self) -> Ints:
+        return np.arange(self.states) % len(self.tags)
+
+    @cached_property
+    def _word_scores(self) -> Floats:
+        return np.log(self.emissions.probabilities)
 
     @property
     def states(self) -> int:
         return (len(self.tags) + 1) * len(self.tags)
 
     @classmethod
-    def _shapes(cls, words: int, tags: int) -> dict[str, tuple[int, ...]]:
+    def table_shapes(cls, words: int, tags: int) -> dict[str, tuple[int, ...]]:
         if tags > MAX_TRIGRAM_TAGS:
             raise InputError(
                 f"A trigram tagger can have at most {MAX_TRIGRAM_TAGS} tags, not {tags:,}. "
@@ -53,18 +67,16 @@ class TrigramTagger(SmoothedTagger):
         return {"starts": (tags,), "triples": (tags + 1, tags, tags)}
 
     @classmethod
-    def _count(
-        cls, tokens: Tokens, words: int, tags: int, repeats: Floats
-    ) -> dict[str, SparseCounts]:
-        shapes, firsts = cls._shapes(words, tags), tokens.offsets[:-1]
+    def count_tables(cls, tokens: Tokens, words: int, tags: int, weights: Floats) -> Tables:
+        shapes, firsts = cls.table_shapes(words, tags), tokens.offsets[:-1]
         before = tokens.before(tokens.tags, tags)
         later = (before < tags).nonzero()[0]
         triples = before[later - 1], before[later], tokens.tags[later]
         return {
             "starts": SparseCounts.of(
-                shapes["starts"], tokens.tags[firsts], counts=repeats[firsts]
+                shapes["starts"], tokens.tags[firsts], counts=weights[firsts]
             ),
-            "triples": SparseCounts.of(shapes["triples"], *triples, counts=repeats[later - 1]),
+            "triples": SparseCounts.of(shapes["triples"], *triples, counts=weights[later - 1]),
         }
 
     def transition_matrix(self) -> Floats:
@@ -75,7 +87,7 @@ class TrigramTagger(SmoothedTagger):
         averaged: Floats = np.einsum("ab,abc->bc", pairs / pairs.sum(axis=0), rows)
         return averaged
 
-    def _fill(self, encoded: Encoded) -> Lattice:
+    def fill_lattice(self, encoded: Encoded) -> Lattice:
         return Lattice(
             encoded.offsets,
             self._start,
@@ -84,6 +96,5 @@ class TrigramTagger(SmoothedTagger):
             next_block=self._next_block,
         )
 
-    def _reading(self, words: Sequence[str]) -> TrigramSentence:
-        read_as = self.respell(words)
-        return TrigramSentence(self, words, read_as, self.lattice([read_as]))
+    def _score_sentence(self, sentence: EncodedSentence) -> TrigramSentence:
+        return TrigramSentence(self, sentence.words, sentence.read_as, sentence.lattice)

@@ -8,10 +8,10 @@ import numpy as np
 from hmm_tui.lattice.dense import Lattice
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.text.taggers.unknown_words import log_softmax
-from hmm_tui.text.taggers.vocabulary import TaggedSentences
+from hmm_tui.text.training_data import TaggedSentences
 
 SWEEPS = 2
-_FEWEST_HELD_OUT = 200  # words; with fewer, the defaults are the better bet
+_FEWEST_HELD_OUT = 200  # words; with fewer, the defaults do better
 _MOST_HELD_OUT = 15_000
 _STRETCHES = 5
 _PRIOR_SPREAD = 0.2  # narrow, since the words of a text are far from independent trials
@@ -44,8 +44,8 @@ def climb(
     """
 
     def posterior(weights: dict[str, float]) -> float:
-        strain = sum(math.log(weights[name] / defaults[name]) ** 2 for name in defaults)
-        return merit(weights) - strain / (2 * _PRIOR_SPREAD**2)
+        penalty = sum(math.log(weights[name] / defaults[name]) ** 2 for name in defaults)
+        return merit(weights) - penalty / (2 * _PRIOR_SPREAD**2)
 
     weights = dict(defaults)
     best = posterior(weights)

@@ -19,16 +19,18 @@ from hmm_tui.text.taggers.spelling_features import HASHES, UsualTags, find_featu
 ITERATIONS = 20
 # Precisions of the weights' normal priors. Beginnings and endings overlap, so each gets less room.
 _PRECISION, _AFFIX_PRECISION = 2.0, 4.0
-_TRUST_SCALE = 0.1  # as `scale` in `fit`
+_MIX_SCALE = 0.1  # as `scale` in `fit`
 _WEIGHT_STEP = 1 / 16  # Weights are saved as whole numbers of these, in a byte.
 
 
 class UnknownWordModel:
-    def __init__(self, usual_tags: UsualTags, features: Ints, steps: Floats | Ints) -> None:
+    def __init__(self, usual_tags: UsualTags, features: Ints, steps: NDArray[Any]) -> None:
         """`features` rise, and `steps` has a row for each."""
         self._usual_tags = usual_tags
         self._features = Index.of(features, HASHES * KINDS)
-        self._steps = steps.astype(np.int8)
+        self._steps = steps.astype(np.int8, order="C")
+        # Each usual tag's place among the tagger's tags, which differs once tags are merged.
+        self.usual_tag_places = np.arange(steps.shape[1])
 
     @classmethod
     def fit(cls, keys: Sequence[str], shares: Floats, tick: Callable[[], None]) -> Self:
@@ -50,7 +52,7 @@ class UnknownWordModel:
         names = names[is_kept]
         precision = np.where(names % KINDS <= ENDING, _AFFIX_PRECISION, _PRECISION)[:, None]
         tick()
-        # Common features curve the loss far more than rare ones; this evens that out.
+        # Scaling each weight by the curvature of the loss saves most of the iterations.
         scale: Floats = (0.1 * design.sum(axis=0)[:, None] + precision) ** -0.5
         shape = (len(names), shares.shape[1])
         parts, cut = CompoundParts(words, numbers, shares), math.prod(shape)
@@ -58,28 +60,26 @@ class UnknownWordModel:
         def unscaled(scaled: Floats) -> tuple[Floats, Floats]:
             return scaled[:cut].reshape(shape) * scale, scaled[cut:].reshape(
                 parts.shape
-            ) * _TRUST_SCALE
+            ) * _MIX_SCALE
 
         def loss(scaled: Floats) -> tuple[float, Floats]:
             tick()
-            weights, trust = unscaled(scaled)
+            weights, mix = unscaled(scaled)
             scores = np.asarray(design @ weights)
-            parts.add_scores(trust, scores)
+            parts.add_scores(mix, scores)
             logs = log_softmax(scores)
             errors = np.exp(logs) - shares
             slope = (design.T @ errors + precision * weights) * scale
-            penalty = (
-                np.vdot(precision * weights, weights) + _PRECISION * np.vdot(trust, trust)
-            ) / 2
-            trust_slope = (parts.slope(errors) + _PRECISION * trust) * _TRUST_SCALE
-            return float(penalty - np.vdot(shares, logs)), np.append(slope, trust_slope)
+            penalty = (np.vdot(precision * weights, weights) + _PRECISION * np.vdot(mix, mix)) / 2
+            mix_slope = (parts.slope(errors) + _PRECISION * mix) * _MIX_SCALE
+            return float(penalty - np.vdot(shares, logs)), np.append(slope, mix_slope)
 
         options: Any = {"maxfun": ITERATIONS, "maxcor": 4}
         start = np.zeros(cut + math.prod(parts.shape))
-        weights, trust = unscaled(
+        weights, mix = unscaled(
             minimize(loss, start, jac=True, method="L-BFGS-B", options=options).x
         )
-        part_names, part_weights = parts.as_weights(trust)
+        part_names, part_weights = parts.as_weights(mix)
         features = np.union1d(names, part_names)
         summed = np.zeros((len(features), shares.shape[1]))
         summed[features.searchsorted(names)] = weights
@@ -89,18 +89,37 @@ class UnknownWordModel:
     @classmethod
     def from_record(cls, record: Record, tags: int) -> Self:
         words = record.rising("words", below=HASHES)
-        usual_tags = record.ints("usual_tags", words.shape, below=tags)
+        places = np.arange(tags)
+        if "usual_tag_places" in record:
+            places = record.ints("usual_tag_places", (None,), below=tags)
+        usual_tags = record.ints("usual_tags", words.shape, below=len(places))
         features = record.rising("clues", below=HASHES * KINDS)
         steps = record.ints("weights", (len(features), tags), below=256)
-        return cls(UsualTags(Index.of(words, HASHES), usual_tags), features, steps - 128)
+        model = cls(UsualTags(Index.of(words, HASHES), usual_tags), features, steps - 128)
+        model.usual_tag_places = places
+        return model
+
+    @property
+    def has_merged_tags(self) -> bool:
+        return not np.array_equal(self.usual_tag_places, np.arange(self._steps.shape[1]))
 
     def to_record(self) -> dict[str, Any]:
         return {
             "words": as_rises(self._usual_tags.words.numbers),
             "usual_tags": self._usual_tags.tags,
+            **({"usual_tag_places": self.usual_tag_places} if self.has_merged_tags else {}),
             "clues": as_rises(self._features.numbers),
             "weights": (self._steps.astype(np.int16) + 128).astype(np.uint8),
         }
+
+    def select_tags(self, columns: Ints, places: Ints) -> Self:
+        """With only these tags' weights. `places` gives the new place of every old tag.
+
+        Features that name a tag are hashed with its old place, so the usual tags keep theirs.
+        """
+        merged = type(self)(self._usual_tags, self._features.numbers, self._steps[:, columns])
+        merged.usual_tag_places = places[self.usual_tag_places]
+        return merged
 
     def log_probabilities(self, keys: Sequence[str]) -> Floats:
         """(words, tags)"""
@@ -113,6 +132,7 @@ class UnknownWordModel:
     def contributions(self, key: str, tag: int, tags: Sequence[str]) -> dict[str, float]:
         """What each feature of a word adds to the tag's log odds against the average tag."""
         features = find_features([key], self._usual_tags)
+        tags = [tags[place] for place in self.usual_tag_places]
         contributions: dict[str, float] = {}
         for feature, number in enumerate(features.numbers[: features.offsets[-1]].tolist()):
             if (row := place_in(self._features, number)) != ABSENT:

@@ -1,7 +1,8 @@
 """The words that a tagger knows, and tagged sentences as arrays of indices."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from itertools import chain, count, repeat
 from typing import NamedTuple, Self
 
@@ -10,13 +11,15 @@ import numpy as np
 from hmm_tui.support.arrays import Ints, offsets_of
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.limits import MAX_TAGS, require_memory
+from hmm_tui.support.quoting import listed, quoted
 from hmm_tui.support.record import Record
 from hmm_tui.text.spelling import canonical, canonical_all, tidy
+from hmm_tui.text.training_data import TaggedSentences
 
 Sentences = Sequence[Sequence[str]]
-TaggedSentences = Sequence[Sequence[tuple[str, str]]]
 
 UNKNOWN = -1
+_FEW_WORDS = 100  # too few to repay a second index
 _TABLES_PER_TAGGER = 10  # of words × tags, at the peak of training or loading
 _PLAIN_FORMS = {"‘": "'", "’": "'", "“": '"', "”": '"', "…": "...", "–": "-", "—": "-"}
 _JOINT = re.compile(r"_(?<=[^_\n]_)(?=[^_\n])")
@@ -45,9 +48,13 @@ class Vocabulary:
         self.caseless = caseless
         self.keys = self._keys_of(self.words)
         self.index = dict(zip(self.keys, count()))
-        # Most words come as their key, or that with spaces, which spares making their key.
+        self._words_found = 0
+
+    @cached_property
+    def _by_spelling(self) -> dict[str, int]:
+        """Most words come as their key, or that with spaces, which spares making their key."""
         spaced = _JOINT.sub(" ", "\n".join(self.keys)).split("\n")
-        self.by_spelling = self.index | dict(zip(spaced, range(len(self.keys)), strict=False))
+        return self.index | dict(zip(spaced, range(len(self.keys)), strict=False))
 
     def __len__(self) -> int:
         return len(self.words)
@@ -75,10 +82,13 @@ class Vocabulary:
         for word in dict.fromkeys(words):
             if (key := self.key(word)) not in self.index:
                 new.setdefault(key, tidy(word))
-        return type(self)([*self.words, *new.values()], caseless=self.caseless)
+        return type(self)([*self.words, *new.values()], caseless=self.caseless) if new else self
+
+    def select(self, words: Ints) -> Self:
+        return type(self)(map(self.words.__getitem__, words.tolist()), caseless=self.caseless)
 
     def find(self, word: str) -> int:
-        found = self.by_spelling.get(word)
+        found = self.index.get(word)
         return self._find_keys([self.key(word)])[0] if found is None else found
 
     def _find_keys(self, keys: Sequence[str]) -> list[int]:
@@ -86,12 +96,14 @@ class Vocabulary:
         fallbacks: Iterable[int] = repeat(UNKNOWN)
         plain, changes = _TYPOGRAPHIC.subn(lambda mark: _PLAIN_FORMS[mark[0]], "\n".join(keys))
         if changes:
-            fallbacks = map(self.by_spelling.get, plain.split("\n"), fallbacks)
-        return list(map(self.by_spelling.get, keys, fallbacks))
+            fallbacks = map(self.index.get, plain.split("\n"), fallbacks)
+        return list(map(self.index.get, keys, fallbacks))
 
     def find_spellings(self, words: Sequence[str]) -> tuple[Ints, Misses]:
         """The quick half of `find_all`: UNKNOWN for a word in an unusual spelling too."""
-        found = np.fromiter(map(self.by_spelling.get, words, repeat(UNKNOWN)), np.int64, len(words))
+        self._words_found += len(words)
+        index = self._by_spelling if self._words_found > _FEW_WORDS else self.index
+        found = np.fromiter(map(index.get, words, repeat(UNKNOWN)), np.int64, len(words))
         missed = (found == UNKNOWN).nonzero()[0]
         spellings, which = _distinct(list(map(words.__getitem__, missed.tolist())))
         keys = self._keys_of(spellings)
@@ -164,6 +176,28 @@ def index_tokens(
         offsets_of(filter(None, map(len, sentences))),
     )
     return vocabulary, tokens
+
+
+def index_listed_words(
+    word_list: Mapping[str, Sequence[str]], tags: Sequence[str], known: Vocabulary
+) -> tuple[Vocabulary, Ints, Ints]:
+    """The vocabulary with the words that have tags, then the word and the tag of each pairing."""
+    pairs = [(word, tag) for word, names in word_list.items() for tag in names]
+    for word, tag in pairs:
+        if tag not in tags:
+            raise InputError(
+                f"The word list gives {quoted(word)} the tag {quoted(tag)}, which the corpus "
+                f"lacks. Its tags are {listed(tags)}."
+            )
+    vocabulary = known.extend(word for word, _ in pairs)
+    places = np.array([tags.index(tag) for _, tag in pairs], np.int64)
+    return vocabulary, vocabulary.find_all([word for word, _ in pairs]), places
+
+
+def require_lists(sentences: Sentences) -> None:
+    for sentence in sentences:
+        if isinstance(sentence, str):
+            raise InputError("A sentence must be a list of words, not one text: split it first.")
 
 
 def require_text(words: Sequence[object]) -> None:

@@ -1,6 +1,5 @@
 """The default tagger: a word and its tag both depend on the word and the tag before them."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from types import MappingProxyType
@@ -18,11 +17,13 @@ from hmm_tui.text.taggers.add_one import add_one
 from hmm_tui.text.taggers.backoff import BackOff
 from hmm_tui.text.taggers.counts import SparseCounts
 from hmm_tui.text.taggers.emissions import DEFAULT_WEIGHTS
-from hmm_tui.text.taggers.lexicon import Encoded, Lexicon
-from hmm_tui.text.taggers.phrases import Phrases, pair_context
-from hmm_tui.text.taggers.previous_tag import PreviousTagFactor
-from hmm_tui.text.taggers.smoothed import SmoothedTagger
+from hmm_tui.text.taggers.lexicon import Encoded
+from hmm_tui.text.taggers.phrases import Phrases, narrow_phrases, pair_context, prune_phrases
+from hmm_tui.text.taggers.previous_tag import PreviousTagFactor, sum_previous_given_tag
+from hmm_tui.text.taggers.smoothed import EncodedSentence, SmoothedTagger, Tables
 from hmm_tui.text.taggers.vocabulary import Tokens
+
+_BY_WORD = ("following", "preceding")
 
 
 class _Links(NamedTuple):
@@ -33,6 +34,12 @@ class _Links(NamedTuple):
     opening_row_of: RowIndices  # (words,)
 
 
+class _PairScores(NamedTuple):
+    words: Floats  # (words and an unknown one, tags)
+    pairs: EdgeTable
+    links: _Links
+
+
 class WordAwareTagger(SmoothedTagger):
     """Among the tags before a word, the one past the last is the sentence's start."""
 
@@ -40,37 +47,63 @@ class WordAwareTagger(SmoothedTagger):
     default_weights = MappingProxyType(
         {**DEFAULT_WEIGHTS, "following": 3.0, "softening": 0.2, "preceding": 4.0, "phrases": 4.0}
     )
+    tag_axes = MappingProxyType(dict.fromkeys(("following", "preceding", "phrases"), (1, 2)))
 
-    def __init__(
-        self, lexicon: Lexicon, tables: Mapping[str, SparseCounts], weights: Mapping[str, float]
-    ) -> None:
-        super().__init__(lexicon, tables, weights)
-        self.following = BackOff(tables["following"], weights["following"])
-        self.preceding = BackOff(tables["preceding"], weights["preceding"])
-        self.phrases = Phrases(tables["phrases"], self.following, weights["phrases"])
-        self.tables = {**tables, "phrases": self.phrases.table}
+    @cached_property
+    def following(self) -> BackOff:
+        return BackOff(self.tables["following"], self.weights["following"], self.sums, "following")
 
-        _, tags, before = self.preceding.table.columns()
-        opens = before == len(self.tags)
-        counts = self.preceding.table.counts
-        self.start_counts = SparseCounts.of(
-            (len(self.tags),), tags[opens], counts=counts[opens]
-        ).dense()
-        self._start = np.log(add_one(self.start_counts))
+    @cached_property
+    def preceding(self) -> BackOff:
+        return BackOff(self.tables["preceding"], self.weights["preceding"], self.sums, "preceding")
 
-        # What phrases leave over belongs to the emission, but has the transition's context. So it
-        # rides with the transition, and `split_edge_scores` moves it back for an explanation.
-        rows = self._soften(self.following.rows())
-        self._transitions = EdgeTable(rows, self.following.row_of())
-        self.phrases.add_left_over(self._transitions.rows)
+    @cached_property
+    def phrases(self) -> Phrases:
+        return Phrases(self.tables["phrases"], self.following, self.weights["phrases"])
 
-        factor = PreviousTagFactor(self.emissions, self.preceding)
-        self.previous_given_tag, self._word_scores = factor.previous_given_tag, factor.word_scores
-        self._pairs = self.phrases.pair_table(factor)
-        self._links = _Links(self.phrases.pairs, self._pairs.rows, factor.row_of[:, -1].copy())
+    @cached_property
+    def previous_given_tag(self) -> Floats:
+        shape = self.tables["preceding"].shape[1:]
+        compute = lambda: sum_previous_given_tag(self.emissions, self.preceding)  # noqa: E731
+        return self.sums.find("previous_given_tag", shape, compute, positive=True)
+
+    @cached_property
+    def start_counts(self) -> Floats:
+        return self.sums.find("starts", (len(self.tags),), self._count_starts)
+
+    def _count_starts(self) -> Floats:
+        table = self.tables["preceding"]
+        _, tags, before = table.columns()
+        counts = np.bincount(tags, table.counts * (before == len(self.tags)), len(self.tags))
+        return counts.astype(np.float64)
+
+    def _complete_sums(self) -> None:
+        super()._complete_sums()
+        _ = self.following, self.preceding, self.previous_given_tag, self.start_counts
+        if not self._is_large:
+            _ = self.phrases
+
+    @cached_property
+    def _start(self) -> Floats:
+        return np.log(add_one(self.start_counts))
+
+    @cached_property
+    def _transitions(self) -> EdgeTable:
+        """What phrases leave over belongs to the emission, but has the transition's context. So it
+        is added to the transition, and `split_edge_scores` moves it back for an explanation."""
+        table = EdgeTable(self._soften(self.following.rows()), self.following.row_of())
+        self.phrases.add_left_over(table.rows)
+        return table
+
+    @cached_property
+    def _pair_scores(self) -> _PairScores:
+        factor = PreviousTagFactor(self.emissions, self.preceding, self.previous_given_tag)
+        pairs = self.phrases.pair_table(factor)
+        links = _Links(self.phrases.pairs, pairs.rows, factor.row_of[:, -1].copy())
+        return _PairScores(factor.word_scores, pairs, links)
 
     @classmethod
-    def _shapes(cls, words: int, tags: int) -> dict[str, tuple[int, ...]]:
+    def table_shapes(cls, words: int, tags: int) -> dict[str, tuple[int, ...]]:
         return {
             "following": (words, tags, tags),
             "preceding": (words, tags, tags + 1),
@@ -78,28 +111,35 @@ class WordAwareTagger(SmoothedTagger):
         }
 
     @classmethod
-    def _count(
-        cls, tokens: Tokens, words: int, tags: int, repeats: Floats
-    ) -> dict[str, SparseCounts]:
-        shapes = cls._shapes(words, tags)
+    def count_tables(cls, tokens: Tokens, words: int, tags: int, weights: Floats) -> Tables:
+        shapes = cls.table_shapes(words, tags)
         before = tokens.before(tokens.tags, tags)
         later = (before < tags).nonzero()[0]
         phrases = (tokens.words[later - 1], before[later], tokens.tags[later], tokens.words[later])
         own = (tokens.words, tokens.tags)
         return {
             "following": SparseCounts.of(
-                shapes["following"], *phrases[:3], counts=repeats[later - 1]
+                shapes["following"], *phrases[:3], counts=weights[later - 1]
             ),
-            "preceding": SparseCounts.of(shapes["preceding"], *own, before, counts=repeats),
+            "preceding": SparseCounts.of(shapes["preceding"], *own, before, counts=weights),
             "phrases": SparseCounts.of(
-                shapes["phrases"], *phrases, counts=np.minimum(repeats[later - 1], repeats[later])
+                shapes["phrases"], *phrases, counts=np.minimum(weights[later - 1], weights[later])
             ),
         }
+
+    @classmethod
+    def prune_tables(cls, tables: Tables, words: Ints, min_count: int) -> Tables:
+        phrases = prune_phrases(tables["phrases"], words, min_count)
+        return {name: tables[name].select(words) for name in _BY_WORD} | {"phrases": phrases}
+
+    def _narrow_tables(self, words: Ints) -> Tables:
+        phrases = narrow_phrases(self.tables["phrases"], words)
+        return {name: self.tables[name].select(words) for name in _BY_WORD} | {"phrases": phrases}
 
     def transition_matrix(self) -> Floats:
         """The rows after each word, averaged by how often the word had the previous tag."""
         size, pairs = len(self.tags), self.following.pairs
-        rows = np.exp(self._transitions.rows - self._left_over_scores)
+        rows = np.exp(self._soften(self.following.rows()))
         # The rows after an unknown word come last, and count as one token.
         tokens = np.append(self.word_counts.ravel()[pairs], np.ones(size))
         tags = np.append(pairs % size, np.arange(size))
@@ -110,10 +150,10 @@ class WordAwareTagger(SmoothedTagger):
     def _soften(self, rows: Floats) -> Floats:
         """Logs of a geometric mean of each row and the overall shares, summing to 1. In place.
 
-        A tag is tied to its neighbour by a transition and by an emission, so both overstate a bit.
+        Both the transition and the emission depend on the word before, so they overstate it.
         """
         softening = self.weights["softening"]
-        overall = self.word_counts.sum(axis=0) + 1
+        overall = self.tag_counts + 1
         logs = np.log(rows, out=rows)
         logs += softening * np.log(overall)
         logs /= 1 + softening
@@ -140,7 +180,7 @@ class WordAwareTagger(SmoothedTagger):
             lattice,
             transitions=by_step(self._transitions.rows[rows] - moved),
             pair_emissions=by_step(
-                self._pairs.rows[self._pairs.row_of[pairs.context].ravel()] + moved
+                pairs.table.rows[pairs.table.row_of[pairs.context].ravel()] + moved
             ),
         )
 
@@ -150,24 +190,23 @@ class WordAwareTagger(SmoothedTagger):
         self.phrases.add_left_over(scores)
         return scores
 
-    def _fill(self, encoded: Encoded) -> Lattice:
-        emissions = self.emissions.scores(encoded, self._word_scores)
+    def fill_lattice(self, encoded: Encoded) -> Lattice:
+        word_scores, pairs, links = self._pair_scores
+        emissions = self.emissions.scores(encoded, word_scores)
         contexts = np.zeros((2, len(emissions)), dtype=np.int64)
         work = 10 * len(emissions) + len(encoded.offsets) * len(self.tags)
-        _link.sized(work)(self._links, encoded.offsets, encoded.words, emissions, contexts)
+        _link.sized(work)(links, encoded.offsets, encoded.words, emissions, contexts)
         return Lattice(
             encoded.offsets,
             self._start,
             Edges(self._transitions, contexts[0]),
             emissions,
-            pair_emissions=Edges(self._pairs, contexts[1]),
+            pair_emissions=Edges(pairs, contexts[1]),
         )
 
-    def _reading(self, words: Sequence[str]) -> WordAwareSentence:
-        read_as = self.respell(words)
-        return WordAwareSentence(
-            self, words, read_as, self.split_edge_scores(self.lattice([read_as]))
-        )
+    def _score_sentence(self, sentence: EncodedSentence) -> WordAwareSentence:
+        lattice = self.split_edge_scores(sentence.lattice)
+        return WordAwareSentence(self, sentence.words, sentence.read_as, lattice)
 
 
 @Kernel

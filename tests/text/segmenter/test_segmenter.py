@@ -16,6 +16,7 @@ from hmm_tui.text.model import TextModel
 from hmm_tui.text.segmenter import features, surroundings
 from hmm_tui.text.segmenter.hmm import JOIN, START
 from hmm_tui.text.segmenter.training import train_segmenter
+from hmm_tui.text.training_data import TrainingData
 
 VI, TEXTBOOK = hmm_tui.load("vi"), hmm_tui.load("vi-textbook")
 
@@ -104,7 +105,9 @@ def test_the_smallest_corpora_train(corpus):
 
 
 def test_a_stray_underscore_in_a_corpus_makes_no_segmenter():
-    assert train_segmenter([[("go", "V")] * 200, [("file_name", "N")]], silently) is None
+    assert (
+        train_segmenter(TrainingData([[("go", "V")] * 200, [("file_name", "N")]]), silently) is None
+    )
 
 
 def test_beats_longest_match_on_held_out_text(data):

@@ -1,0 +1,59 @@
+"""Sends the sentences whose spelling is in doubt to the segmenter's respeller."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Protocol
+
+import numpy as np
+
+from hmm_tui.support.arrays import Floats, Ints
+from hmm_tui.text.doubt import ACCENTED, find_doubtful
+from hmm_tui.text.taggers.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from hmm_tui.text.taggers.lexicon import Found
+
+
+class WordRespeller(Protocol):
+    @property
+    def doubts_by_key(self) -> Mapping[str, float]: ...
+
+    def respell_words(self, sentences: Sequence[Sequence[str]]) -> list[list[str]]: ...
+
+
+class SpellingCheck:
+    def __init__(self, respeller: WordRespeller, vocabulary: Vocabulary) -> None:
+        self.respeller = respeller
+        self._vocabulary = vocabulary
+
+    def respell(self, words: Sequence[str], offsets: Ints, found: "Found") -> list[str] | None:
+        """The words that they are taken for, or None if that is all of them as they stand."""
+        doubts = self._known_doubts.take(found.words, mode="clip")
+        if found.unknown_keys:
+            unknown = (found.words >= len(self._vocabulary)).nonzero()[0]
+            by_key = np.array(list(map(self._doubt, found.unknown_keys)))
+            doubts[unknown] = by_key[found.words[unknown] - len(self._vocabulary)]
+        doubtful = find_doubtful(doubts, offsets)
+        if not len(doubtful):
+            return None
+        meant = list(words)
+        spans = [slice(*offsets[sentence : sentence + 2]) for sentence in doubtful]
+        respelt = self.respeller.respell_words([meant[span] for span in spans])
+        for span, sentence in zip(spans, respelt, strict=True):
+            meant[span] = sentence
+        return meant
+
+    @cached_property
+    def _known_doubts(self) -> Floats:
+        """A known word of several syllables is taken as it stands, so this needs no pass in Python."""
+        keys, index = self._vocabulary.keys, self._vocabulary.index
+        doubts = np.where(np.fromiter(map(str.isascii, keys), bool, len(keys)), 0.0, ACCENTED)
+        known = {
+            index[key]: each for key, each in self.respeller.doubts_by_key.items() if key in index
+        }
+        doubts[list(known)] = list(known.values())
+        return doubts
+
+    def _doubt(self, key: str) -> float:
+        by_key = self.respeller.doubts_by_key
+        return sum(by_key.get(part, 0.0 if part.isascii() else ACCENTED) for part in key.split("_"))
