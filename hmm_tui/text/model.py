@@ -124,7 +124,7 @@ class TextModel:
 
     @classmethod
     def _merge_tags_of_bundled(cls, record: Record) -> Self:
-        """Such a file names a bundled tagger and gives its tags new names, so it holds no counts."""
+        """Such a file holds no counts: it names a bundled tagger, and renames its tags."""
         paths = {path.stem: path for path in BUNDLED_MODELS.glob("*.hmm")}
         path = paths.get(record.value("bundled", str))
         base = Record(read_archive(path) if path else {})

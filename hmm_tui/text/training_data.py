@@ -36,7 +36,8 @@ class TrainingData:
             )
         require_weights(set(self.weights))
         weights = np.array(self.weights, np.float64)
-        return weights / weights.min(initial=np.inf)
+        weights /= weights.min(initial=np.inf)
+        return weights
 
     @cached_property
     def token_weights(self) -> Floats:

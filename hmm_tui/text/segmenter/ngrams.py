@@ -65,7 +65,7 @@ class NgramWeights(NamedTuple):
     def from_record(cls, record: Record) -> Self:
         hashes = record.rising("hashes", below=HASHES)
         steps = record.ints("weights", hashes.shape, below=2 * _MOST_STEPS) - _MOST_STEPS
-        return cls(Index.of(hashes, HASHES), steps * _WEIGHT_STEP)
+        return cls(Index.of(hashes, HASHES), steps.astype(np.float64) * _WEIGHT_STEP)
 
     def to_record(self) -> dict[str, Any]:
         steps = (self.weights / _WEIGHT_STEP).astype(np.int64) + _MOST_STEPS

@@ -196,7 +196,9 @@ class Lexicon:
         words = np.bincount(self.tables.tags.cells % len(self.tags), minlength=len(self.tags))
         columns = np.array([((words + 1) * (places == tag)).argmax() for tag in range(len(tags))])
         unknown_words = self.unknown_words.select_tags(columns, places)
-        pruned = None if self.pruned_tokens is None else np.bincount(places, self.pruned_tokens)
+        pruned = self.pruned_tokens
+        if pruned is not None:
+            pruned = np.bincount(places, pruned).astype(np.float64)
         steps = self.spelling_steps.take(columns, axis=1)
         return type(self)(tags, self.vocabulary, WordCounts(*tables), unknown_words, steps, pruned)
 
@@ -221,7 +223,7 @@ class Lexicon:
 
     @cached_property
     def _plain_cases(self) -> Ints:
-        """The case of each word when it is spelt as its key is. One more keeps it from being empty."""
+        """The case of each word when it is spelt as its key is, then a spare entry."""
         keys, index = self.vocabulary.keys, self.vocabulary.index
         is_lower = np.fromiter(map(str.islower, [*keys, ""]), bool, len(keys) + 1)
         cases = np.where(is_lower, LOWER, NO_CASE)

@@ -45,7 +45,7 @@ class SpellingCheck:
 
     @cached_property
     def _known_doubts(self) -> Floats:
-        """A known word of several syllables is taken as it stands, so this needs no pass in Python."""
+        """A known word of several syllables raises no doubt."""
         keys, index = self._vocabulary.keys, self._vocabulary.index
         doubts = np.where(np.fromiter(map(str.isascii, keys), bool, len(keys)), 0.0, ACCENTED)
         known = {

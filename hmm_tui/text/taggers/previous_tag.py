@@ -8,7 +8,7 @@ from hmm_tui.text.taggers.emissions import WordEmissions
 
 
 def sum_previous_given_tag(emissions: WordEmissions, preceding: BackOff) -> Floats:
-    """(tags, previous tags). Summed over the model's words, so P(word | tag, previous) sums to 1."""
+    """(tags, previous tags). It makes P(word | tag, previous) sum to 1 over the words."""
     probabilities, size = emissions.probabilities, len(preceding.general)
     words, tags, before = preceding.table.columns()
     by_own_counts = probabilities.take(preceding.pairs) * (1 - preceding.left_over)

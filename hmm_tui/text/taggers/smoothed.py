@@ -157,7 +157,7 @@ class SmoothedTagger(Tagger):
         if respeller is (self._spelling and self._spelling.respeller):
             return self
         tagger = copy.copy(self)
-        tagger._spelling = respeller and SpellingCheck(respeller, self.vocabulary)
+        tagger._spelling = SpellingCheck(respeller, self.vocabulary) if respeller else None
         return tagger
 
     def respell(self, words: Sequence[str]) -> list[str]:

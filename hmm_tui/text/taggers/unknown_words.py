@@ -132,7 +132,7 @@ class UnknownWordModel:
     def contributions(self, key: str, tag: int, tags: Sequence[str]) -> dict[str, float]:
         """What each feature of a word adds to the tag's log odds against the average tag."""
         features = find_features([key], self._usual_tags)
-        tags = [tags[place] for place in self.usual_tag_places]
+        tags = [tags[place] for place in self.usual_tag_places.tolist()]
         contributions: dict[str, float] = {}
         for feature, number in enumerate(features.numbers[: features.offsets[-1]].tolist()):
             if (row := place_in(self._features, number)) != ABSENT:
