@@ -1,4 +1,4 @@
-"""Trains a text model from corpus files, or re-estimates one on untagged text."""
+"""Trains a text model from corpus files, adds them to one, or re-estimates one on untagged text."""
 
 import dataclasses
 from collections.abc import Sequence
@@ -15,9 +15,12 @@ from hmm_tui.support.phrasing import counted
 from hmm_tui.support.progress import Progress, Step, silently
 from hmm_tui.support.record import Provenance
 from hmm_tui.text.frontend.tagging import TextInput
-from hmm_tui.text.model import TextModel
+from hmm_tui.text.frontend.word_list import read_word_list
+from hmm_tui.text.model import CountSource, TextModel
+from hmm_tui.text.retraining import Retraining
 from hmm_tui.text.taggers.baum_welch import ITERATIONS, reestimate
 from hmm_tui.text.taggers.kinds import DEFAULT_KIND
+from hmm_tui.text.training_data import require_weights
 
 
 def train_from_corpora(
@@ -27,21 +30,72 @@ def train_from_corpora(
     provenance: Provenance | None = None,
     progress: Progress = silently,
 ) -> TextModel:
-    """What it was trained on, and how, is added to the provenance."""
+    corpora = read_corpora(sources, [tag_column] * len(sources), progress)
+    return train_model(corpora, kind, tag_column, provenance, progress)
+
+
+def read_corpora(
+    sources: Sequence[TextSource],
+    tag_columns: Sequence[str],
+    progress: Progress,
+    columns: Sequence[str] = (),
+    skip_bad_lines: bool = False,
+) -> list[Corpus]:
+    """`tag_columns` has one of CoNLL-U's two for each source."""
     corpora = []
-    for done, source in enumerate(sources):
+    for done, (source, column) in enumerate(zip(sources, tag_columns, strict=True)):
         progress(Step(f"Reading {source.name}", done, len(sources)))
-        corpora.append(read_corpus(source, tag_column))
+        corpora.append(read_corpus(source, column, columns=columns, skip_bad_lines=skip_bad_lines))
     _require_one_tag_set(corpora)
+    return corpora
+
+
+def train_model(
+    corpora: Sequence[Corpus],
+    kind: str,
+    tag_column: str,
+    provenance: Provenance | None,
+    progress: Progress,
+    weights: Sequence[float] | None = None,
+    word_list: TextSource | None = None,
+) -> TextModel:
+    """`weights` has one for each corpus. What it was trained on is added to the provenance."""
     sentences = [sentence for corpus in corpora for sentence in corpus.sentences]
-    provenance = replace(
-        provenance or Provenance(),
-        trained_on=_described(sources, sentences),
-        method="counts from tagged sentences",
+    sources = _list_sources(corpora, weights)
+    trained_on, listed = _describe(corpora, sentences), {}
+    if word_list:
+        tags = sorted({tag for sentence in sentences for _, tag in sentence})
+        listed = read_word_list(word_list, tags)
+        trained_on += f"; {_describe_word_list(word_list, len(listed))}"
+    method = "counts from tagged sentences"
+    model = TextModel.train(
+        sentences,
+        kind,
+        progress,
+        replace(provenance or Provenance(), trained_on=trained_on, method=method),
+        tag_column,
+        [text for corpus in corpora for text in corpus.given_texts],
+        (each for corpus in corpora for found in corpus.contractions for each in found),
+        weights=_weigh_sentences(corpora, sources),
+        word_list=listed,
     )
-    texts = [text for corpus in corpora for text in corpus.given_texts]
-    contractions = (each for corpus in corpora for found in corpus.contractions for each in found)
-    return TextModel.train(sentences, kind, progress, provenance, tag_column, texts, contractions)
+    return dataclasses.replace(model, sources=sources if weights else ())
+
+
+def add_corpora(
+    corpora: Sequence[Corpus],
+    start: TextModel,
+    provenance: Provenance,
+    progress: Progress,
+    weights: Sequence[float] | None = None,
+) -> Retraining:
+    sentences = [sentence for corpus in corpora for sentence in corpus.sentences]
+    sources = _list_sources(corpora, weights)
+    result = start.add_sentences(sentences, progress, _weigh_sentences(corpora, sources))
+    provenance = _inherit(start, provenance, _describe(corpora, sentences), "sentences added")
+    sources = (*start.sources, *sources) if start.sources else ()
+    model = dataclasses.replace(result.model, provenance=provenance, sources=sources, replaces="")
+    return result._replace(model=model)
 
 
 def reestimate_on_text(
@@ -59,25 +113,61 @@ def reestimate_on_text(
             sentences += (words for passage in batch for words in passage.sentences)
     iterations = ITERATIONS if iterations is None else iterations
     tagger, report = reestimate(start.tagger, sentences, iterations, progress)
-    # The new model still holds the start's counts, so it owes the same credit.
-    given, old = provenance or Provenance(), start.provenance
-    provenance = Provenance(
-        given.description,
-        trained_on=_both(old.trained_on, _described(sources, sentences) + ", untagged"),
-        method=_both(old.method, f"Baum-Welch, {counted(report.iterations, 'iteration')}"),
-        credit=_both(old.credit, given.credit),
-        licence=_both(old.licence, given.licence),
-    )
+    trained_on = _describe(sources, sentences) + ", untagged"
+    method = f"Baum-Welch, {counted(report.iterations, 'iteration')}"
+    provenance = _inherit(start, provenance or Provenance(), trained_on, method)
     return dataclasses.replace(start, tagger=tagger, provenance=provenance), report
 
 
-def _both(first: str, second: str) -> str:
+def _inherit(start: TextModel, given: Provenance, trained_on: str, method: str) -> Provenance:
+    """The new model still holds the start's counts, so it owes the same credit."""
+    old = start.provenance
+    return Provenance(
+        given.description,
+        trained_on=_join_distinct(old.trained_on, trained_on),
+        method=_join_distinct(old.method, method),
+        credit=_join_distinct(old.credit, given.credit),
+        licence=_join_distinct(old.licence, given.licence),
+    )
+
+
+def _list_sources(
+    corpora: Sequence[Corpus], weights: Sequence[float] | None
+) -> tuple[CountSource, ...]:
+    weights = weights or [1.0] * len(corpora)
+    if len(weights) != len(corpora):
+        raise InputError(
+            f"Give one weight for each corpus. There are {counted(len(weights), 'weight')} "
+            f"and {counted(len(corpora), 'corpus', 'corpora')}.",
+            option="--weights",
+        )
+    require_weights(weights)
+    return tuple(
+        CountSource(_file_name(corpus), sum(map(len, corpus.sentences)), weight / min(weights))
+        for corpus, weight in zip(corpora, weights, strict=True)
+    )
+
+
+def _weigh_sentences(corpora: Sequence[Corpus], sources: Sequence[CountSource]) -> list[float]:
+    pairs = zip(corpora, sources, strict=True)
+    return [source.weight for corpus, source in pairs for _ in corpus.sentences]
+
+
+def _join_distinct(first: str, second: str) -> str:
     return "; ".join(dict.fromkeys(filter(None, (first, second))))
 
 
-def _described(sources: Sequence[TextSource], sentences: Sequence[Sequence[object]]) -> str:
-    # No folders: a model that is passed on shouldn't tell of its maker's disk.
-    names = ", ".join(PurePath(source.name).name for source in sources)
+def _file_name(source: TextSource | Corpus) -> str:
+    """No folders: a model that is passed on shouldn't tell of its maker's disk."""
+    return PurePath(source.name).name
+
+
+def _describe_word_list(source: TextSource, words: int) -> str:
+    return f"{_file_name(source)}: a list of {counted(words, 'word')}"
+
+
+def _describe(sources: Sequence[TextSource | Corpus], sentences: Sequence[Sequence[object]]) -> str:
+    names = ", ".join(map(_file_name, sources))
     words = sum(map(len, sentences))
     return f"{names}: {counted(len(sentences), 'sentence')}, {counted(words, 'word')}"
 
