@@ -1,4 +1,4 @@
-"""`train` on text: from tagged corpora, by adding them to a tagger, or by Baum-Welch on untagged text."""
+"""`train` on text: counts tagged corpora, adds them to a tagger, or runs Baum-Welch."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -57,8 +57,7 @@ def train_on_text(
     iterations: int | None = None,
     weights: str | None = None,
     word_list: Path | None = None,
-    word_column: int | None = None,
-    tag_column: str | None = None,
+    columns: str | None = None,
     skip_bad_lines: bool = False,
 ) -> TaggerTraining:
     sources = [each.open_text() for each in inputs]
@@ -68,7 +67,7 @@ def train_on_text(
         raise InputError(
             "A word list is evidence for a new tagger: leave out --from or --word-list."
         )
-    if from_ and (iterations is not None or not (tag_column or sniff(sources[0]).is_corpus)):
+    if from_ and (iterations is not None or not (columns or sniff(sources[0]).is_corpus)):
         if weights:
             raise InputError("Only tagged corpora have weights: leave out --weights.")
         model, report = reestimate_on_text(sources, from_, iterations, provenance, progress)
@@ -82,12 +81,12 @@ def train_on_text(
         )
 
     numbers = _parse_weights(weights) if weights else None
-    columns = (str(word_column or ""), tag_column or "") if word_column or tag_column else ()
+    names = [name.strip() for name in columns.split(",")] if columns else []
     if from_:
         tag_columns = [find_tag_column(each, from_.tag_column, from_.labels) for each in sources]
     else:
         tag_columns = [tags or find_tag_column(sources[0], "upos")] * len(sources)
-    corpora = read_corpora(sources, tag_columns, progress, columns, skip_bad_lines)
+    corpora = read_corpora(sources, tag_columns, progress, names, skip_bad_lines)
     notes = [note for corpus in corpora for note in describe_skipped(corpus)]
     if from_:
         result = add_corpora(corpora, from_, provenance, progress, numbers)
