@@ -115,6 +115,11 @@ def _is_plain(lattice: Packed) -> bool:
 
 
 @helper
+def is_small(lattice: Packed) -> bool:
+    return len(lattice.form) == _SMALL
+
+
+@helper
 def has_one_block(lattice: Packed) -> bool:
     return len(lattice.form) != _GENERAL
 
@@ -127,7 +132,7 @@ def blocks_of(lattice: Packed) -> range:
 @helper
 def columns_of(lattice: Packed) -> Iterable[int]:
     """The first label of each vector."""
-    return chunks(1 if len(lattice.form) == _SMALL else lattice.emissions.shape[1])
+    return chunks(1 if is_small(lattice) else lattice.emissions.shape[1])
 
 
 @helper

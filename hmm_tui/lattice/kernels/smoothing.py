@@ -28,6 +28,7 @@ from hmm_tui.lattice.kernels.packed import (
     edge_score,
     emission_row_at,
     has_one_block,
+    is_small,
 )
 from hmm_tui.lattice.kernels.weights import Weights, edge_weights
 from hmm_tui.support.arrays import Floats
@@ -49,7 +50,7 @@ def smooth(
     """Overwrites the predictions with the posteriors. Every sequence must be possible.
 
     Adds xi to `counts`, (states, labels) padded, unless that is empty. At each step, `tables.alpha`
-    is filled again, and then turned into gamma.
+    is filled again, and then turned into gamma. Up to a vector's width, plain loops are faster.
     """
     _, log_scales, alpha, log_alpha = tables
     for sequence in range(lattice.offsets.shape[0] - 1):
@@ -65,9 +66,17 @@ def smooth(
                 fill_log_alpha(lattice, tables, step, step, log_scales[step])
                 for state in range(log_alpha.shape[0]):
                     alpha[0, state] = math.exp(log_alpha[state])
+            elif is_small(lattice):
+                row = emission_row_at(lattice, step)
+                for state in range(log_alpha.shape[0]):
+                    predicted = max(tables.predicted[step, state], 0.0)
+                    alpha[0, state] = predicted * weights.emissions[row, state]
             else:
                 fill_alpha(lattice, weights, tables, step, step)
-            _sum_xi(lattice, weights, tables, later, step + 1, counts)
+            if is_small(lattice):
+                _sum_xi(weights.transitions, alpha, later.ratios, counts)
+            else:
+                _sum_xi_in_vectors(lattice, weights, tables, later, step + 1, counts)
             if any_tiny:
                 _sum_tiny_xi(lattice, tables, later, step + 1, counts)
             any_tiny = _store_gamma(lattice, tables, later, step)
@@ -92,7 +101,20 @@ def _store_gamma(lattice: Packed, tables: ForwardTables, later: NextStep, step: 
 
 
 @helper
-def _sum_xi(
+def _sum_xi(transitions: Floats, alpha: Floats, ratios: Floats, counts: Floats) -> None:
+    states = transitions.shape[0]
+    for source in range(states):
+        gamma = 0.0
+        for target in range(states):
+            xi = alpha[0, source] * (transitions[source, target] * ratios[0, target])
+            gamma += xi
+            if counts.shape[0]:
+                counts[source, target] += xi
+        alpha[0, source] = gamma
+
+
+@helper
+def _sum_xi_in_vectors(
     lattice: Packed,
     weights: Weights,
     tables: ForwardTables,

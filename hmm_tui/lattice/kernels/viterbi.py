@@ -66,6 +66,18 @@ def _best_source(lattice: Packed, delta: Floats, first: int, t: int, state: int)
     return winner
 
 
+@helper
+def _best_ending(lattice: Packed, delta: Floats, row: int) -> tuple[int, float]:
+    winner, top = 0, LOG_ZERO
+    for state in range(delta.shape[1]):
+        score = delta[row, state]
+        if lattice.end.shape[0]:
+            score += lattice.end[state]
+        if score > top:
+            winner, top = state, score
+    return winner, top
+
+
 @Kernel
 def best_paths(lattice: Packed, delta: Floats, path: Ints, scores: Floats) -> None:
     """`delta` has a row for each step of the longest sequence, and is left holding the last one."""
@@ -76,12 +88,7 @@ def best_paths(lattice: Packed, delta: Floats, path: Ints, scores: Floats) -> No
             scores[sequence] = 0.0
             continue
         _fill_delta(lattice, first, length, delta)
-        state, top = 0, LOG_ZERO
-        for last in range(delta.shape[1]):
-            score = delta[length - 1, last] + end_score(lattice, last)
-            if score > top:
-                state, top = last, score
-        scores[sequence] = top
+        state, scores[sequence] = _best_ending(lattice, delta, natural(length - 1))
         for t in range(length - 1, 0, -1):
             path[first + t] = state
             state = _best_source(lattice, delta, first, t, state)
