@@ -21,7 +21,11 @@ class Candidate(NamedTuple):
     emission: float
     entering: float
     leaving: float | None
-    chance: float
+    posterior: float
+
+    @property
+    def chance(self) -> float:
+        return self.posterior
 
 
 def candidates(decoding: Decoding, position: int) -> list[Candidate]:
@@ -42,7 +46,9 @@ def candidates(decoding: Decoding, position: int) -> list[Candidate]:
     posteriors = decoding.unpinned_at(position).posteriors[position].tolist()
     rows = zip(states_shown.tolist(), emissions, entering, leaving, posteriors, strict=True)
     found = [Candidate(label, *row) for label, row in enumerate(rows)]
-    return sorted(found, key=lambda each: (each.label != decoding.labels[position], -each.chance))
+    return sorted(
+        found, key=lambda each: (each.label != decoding.labels[position], -each.posterior)
+    )
 
 
 def _score_between_neighbours(

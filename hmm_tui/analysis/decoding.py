@@ -10,7 +10,9 @@ from hmm_tui.hmm.sequences import require_whole
 from hmm_tui.lattice.base import SILENT
 from hmm_tui.lattice.trellis import Trellis
 from hmm_tui.support.arrays import Floats, Ints
-from hmm_tui.support.labels import index_named
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.labels import UNKNOWN, indices_in
+from hmm_tui.support.quoting import listed, quoted
 
 
 class Decoding:
@@ -43,7 +45,7 @@ class Decoding:
 
     @cached_property
     def one_by_one(self) -> Ints:
-        """What a classifier says that sees each emission alone, with no transitions."""
+        """The label with the best emission at each position, whatever the transitions say."""
         lattice = self.scored.lattice
         columns, states = np.unique(lattice.emission_of, return_index=True)
         columns, states = columns[columns != SILENT], states[columns != SILENT]
@@ -62,4 +64,8 @@ class Decoding:
 
     def label_named(self, name: str) -> int:
         """In any letter case, unless the case tells two labels apart."""
-        return index_named(self.scored.labels, name, self.scored.label_noun)
+        labels, message = self.scored.labels, self.scored.terminology.no_such_label
+        label = int(indices_in(labels, [name])[0])
+        if label == UNKNOWN:
+            raise InputError(message.format(name=quoted(name), labels=listed(labels)))
+        return label

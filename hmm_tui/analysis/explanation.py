@@ -60,7 +60,7 @@ _NO_TERMS = Terms(np.empty(0, np.int64), np.empty(0, np.int64), np.empty((2, 0))
 
 @dataclass(frozen=True)
 class Explanation:
-    """Paths hold lattice states. `rival` is None where every path that is asked for is impossible.
+    """Paths hold lattice states. `rival` is None if no path has the other label.
 
     The margin is below 0 only at a pinned position.
     """

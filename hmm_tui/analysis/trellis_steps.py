@@ -81,7 +81,7 @@ class TrellisTable:
 
     @cached_property
     def rows(self) -> list[int]:
-        """The labels from the top. Of many: the best path's in its order, then the likeliest."""
+        """The labels from the top. If there are many, the best path's come first."""
         if len(self.labels) <= _LABELS_LEFT_IN_ORDER:
             return list(range(len(self.labels)))
         likeliest = np.argsort(-self.decoding.posteriors.sum(axis=0).round(9), kind="stable")

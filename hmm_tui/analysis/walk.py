@@ -15,7 +15,7 @@ class Walk:
         self._steps, self._rows = len(table.decoding), len(table.labels)
         self._cells = self._steps * self._rows
         self._has_ending = table.values in (Values.VITERBI, Values.FORWARD)
-        tracing = (self._steps - 1) * (table.values is Values.VITERBI)
+        tracing = self._steps - 1 if table.values is Values.VITERBI else 0
         self.length = self.step = self._cells + self._has_ending + tracing
         self.position, self.row = position, table.rows.index(label)
 
@@ -32,7 +32,7 @@ class Walk:
         return "ending" if self.step == self._cells else "tracing"
 
     def advance(self, steps: int) -> None:
-        """One step on from the end starts again."""
+        """Advancing from the end starts the walk again."""
         if self.phase == "done" and steps > 0:
             self._go(0)
         else:
@@ -54,20 +54,21 @@ class Walk:
         self.position = max(0, min(position, self._steps - 1))
         self.row = max(0, min(row, self._rows - 1))
         is_filling = self.phase == "filling"
-        self.step = self._turn_of(self.position, self.row) if is_filling else self.length
+        self.step = self._step_that_fills(self.position, self.row) if is_filling else self.length
 
     def is_filled(self, position: int, row: int) -> bool:
-        return self._turn_of(position, row) <= self.step
+        return self._step_that_fills(position, row) <= self.step
 
     def is_traced(self, position: int) -> bool:
         """Whether the best path is known at this position yet."""
         is_tracing = self.table.values is Values.VITERBI and self.step >= self._cells
         return self.phase == "done" or (is_tracing and position >= self.position)
 
-    def _turn_of(self, position: int, row: int) -> int:
+    def _step_that_fills(self, position: int, row: int) -> int:
         return self._in_order(position) * self._rows + row
 
     def _in_order(self, position: int) -> int:
+        """A position's place in the order of filling, and the reverse."""
         return self._steps - 1 - position if self.table.values is Values.BACKWARD else position
 
     def _go(self, step: int) -> None:

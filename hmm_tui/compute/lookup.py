@@ -11,7 +11,7 @@ ABSENT = -1
 
 
 class Index(NamedTuple):
-    """Rising numbers, in buckets by their top bits, so that a search has only a few to try."""
+    """Sorted numbers, in buckets by their top bits, so that a binary search is short."""
 
     numbers: Ints
     buckets: Ints  # offsets into `numbers`
@@ -19,7 +19,7 @@ class Index(NamedTuple):
 
     @classmethod
     def of(cls, numbers: Ints, below: int) -> Self:
-        """`below` also bounds the numbers that may be looked for."""
+        """All of `numbers`, and any number that is looked up, must be less than `below`."""
         shift = max(below.bit_length() - len(numbers).bit_length(), 0)
         sizes = np.bincount(numbers >> shift, minlength=(below >> shift) + 1)
         return cls(numbers, offsets_of(sizes), shift)
@@ -27,7 +27,7 @@ class Index(NamedTuple):
 
 @helper
 def place_in(index: Index, number: int) -> int:
-    """Or ABSENT."""
+    """The number's position in `index.numbers`, or ABSENT."""
     bucket = natural(number >> index.shift)
     low, high = index.buckets[bucket], index.buckets[bucket + 1]
     while low < high:

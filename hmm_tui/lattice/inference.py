@@ -14,6 +14,8 @@ from hmm_tui.lattice.outliers import centre_outliers
 from hmm_tui.lattice.recursions import Counts as Counts
 from hmm_tui.lattice.recursions import Paths as Paths
 from hmm_tui.lattice.recursions import Recursions, ScaledForward, new_table
+from hmm_tui.lattice.sparse import SparseLattice
+from hmm_tui.lattice.sparse_recursions import SparseRecursions
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.errors import ImpossibleInputError
 
@@ -61,10 +63,6 @@ def expectations(lattice: BaseLattice) -> Expectations:
     return Expectations(table, scores, counts)
 
 
-def by_label(lattice: BaseLattice, state_probabilities: Floats) -> Floats:
-    return lattice.sum_by_label(state_probabilities)
-
-
 def confidence(lattice: BaseLattice, labels: Ints) -> Floats:
     """(steps,): the posterior probability of the given label at each step."""
     table = lattice.sum_by_label(posteriors(lattice).states)
@@ -88,9 +86,6 @@ def recursions_for(lattice: BaseLattice) -> Recursions:
     """The one place that asks which form a lattice has."""
     if isinstance(lattice, Lattice):
         return DenseRecursions(lattice)
-    from hmm_tui.lattice.sparse import SparseLattice
-    from hmm_tui.lattice.sparse_recursions import SparseRecursions
-
     assert isinstance(lattice, SparseLattice)
     return SparseRecursions(lattice)
 

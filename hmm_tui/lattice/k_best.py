@@ -14,8 +14,7 @@ import numpy as np
 
 from hmm_tui.lattice.trellis import Trellis
 from hmm_tui.support.arrays import Floats, Ints
-from hmm_tui.support.errors import InputError
-from hmm_tui.support.limits import MAX_BEST_PATHS, require_memory
+from hmm_tui.support.capacity import require_room_for_paths as require_room_for_paths
 
 
 class ScoredPath(NamedTuple):
@@ -23,16 +22,9 @@ class ScoredPath(NamedTuple):
     log_probability: float
 
 
-def require_room_for_paths(k: int, steps: int, states: int) -> None:
-    """Refuses what `k_best` would refuse, from the sizes alone."""
-    if not 1 <= k <= MAX_BEST_PATHS:
-        raise InputError(f"The number of paths must be from 1 to {MAX_BEST_PATHS:,}, not {k}.")
-    require_memory((k + 3 * states) * steps * 8, "{:,} paths of {:,} steps", k, steps)
-
-
 def k_best(trellis: Trellis, k: int) -> list[ScoredPath]:
     """Best first; fewer than k if fewer are possible."""
-    steps, states = trellis.best.shape
+    steps, states = trellis.lattice.steps, trellis.lattice.states
     require_room_for_paths(k, steps, states)
     found = [ScoredPath(trellis.path, trellis.log_probability)]
     # (loss to the best path, a tie-breaker, the parent, and the sidetrack's step and state)

@@ -8,7 +8,7 @@ import numpy as np
 
 from hmm_tui.compute.simd import with_slack
 from hmm_tui.support.arrays import Floats, Ints
-from hmm_tui.support.limits import require_memory
+from hmm_tui.support.capacity import require_room_for_tables
 
 _REUSED_CELLS = 2**20
 _thread = threading.local()
@@ -76,7 +76,7 @@ class Recursions(ABC):
 
 
 def new_table(steps: int, states: int) -> Floats:
-    require_memory(steps * states * 8, "{:,} steps × {:,} states", steps, states)
+    require_room_for_tables(1, steps, states)
     return with_slack(steps, states)
 
 

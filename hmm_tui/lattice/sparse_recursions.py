@@ -20,7 +20,7 @@ from hmm_tui.lattice.recursions import (
 )
 from hmm_tui.lattice.sparse import SparseLattice
 from hmm_tui.support.arrays import Floats, Ints, log_of
-from hmm_tui.support.limits import require_memory
+from hmm_tui.support.capacity import require_room_for_tables
 
 # Viterbi keeps a table of up to this many cells whole. Of a larger one it keeps about 2 √steps
 # rows, and takes twice the time.
@@ -52,7 +52,7 @@ class SparseRecursions(Recursions):
     def forward(self, *, keep: bool) -> Floats:
         lattice = self._lattice
         rows, states = lattice.steps if keep else 2, lattice.states
-        require_memory(rows * states * 16, "{:,} steps × {:,} states", rows, states)
+        require_room_for_tables(2, rows, states)
         self._packed = self._pack(summed=True)
         self._alpha = WideFloats(new_table(rows, states), borrow_table(rows, states))
         self._log_scales = np.empty(rows if keep else 0)

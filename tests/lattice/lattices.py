@@ -58,7 +58,11 @@ def sparse_lattices(draw, sequences=(1, 1), shortest=1):
     random = np.random.default_rng(draw(st.integers(0, 2**32)))
     emitting, silent = int(random.integers(1, 5)), int(random.integers(0, 4))
     states, columns = emitting + silent, int(random.integers(1, emitting + 2))
-    lengths = draw(st.lists(st.integers(shortest, 4), min_size=sequences[0], max_size=sequences[1]))
+    lengths = draw(
+        st.lists(
+            st.integers(shortest, 4 - silent // 3), min_size=sequences[0], max_size=sequences[1]
+        )
+    )
     steps, scores = sum(lengths), draw_scores(draw, random)
     emission_of = random.permutation([*random.integers(0, columns, emitting), *[SILENT] * silent])
     is_silent, rank = emission_of == SILENT, random.permutation(states)
@@ -106,9 +110,12 @@ def every_route(lattice, sequence=0, length=None):
 
 
 def every_path(lattice, sequence=0, length=None):
+    return best_of(every_route(lattice, sequence, length))
+
+
+def best_of(routes):
     """Path → the score of its best route."""
-    routes = sorted(every_route(lattice, sequence, length), key=lambda route: route.score)
-    return {route.path: route.score for route in routes}
+    return {route.path: route.score for route in sorted(routes, key=lambda route: route.score)}
 
 
 def _dense_routes(lattice, first, length):

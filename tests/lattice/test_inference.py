@@ -9,7 +9,7 @@ from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
 from hmm_tui.lattice.k_best import k_best
 from hmm_tui.lattice.trellis import Trellis
 from hmm_tui.support.errors import ImpossibleInputError
-from tests.lattice.lattices import every_path, every_route, lattices
+from tests.lattice.lattices import best_of, every_path, every_route, lattices
 
 pytestmark = pytest.mark.usefixtures("either_way")
 
@@ -27,7 +27,7 @@ def test_a_batch_agrees_with_listing_every_path(lattice):
     starts, edges, ends = map(np.zeros_like, found.counts)
     for sequence, routes in enumerate(listed):
         first, stop = lattice.offsets[sequence : sequence + 2]
-        paths = every_path(lattice, sequence)
+        paths = best_of(routes)
         assert best.log_probabilities[sequence] == pytest.approx(max(paths.values()))
         assert paths[tuple(best.states[first:stop])] == pytest.approx(max(paths.values()))
         for route in routes if stop > first else ():

@@ -27,6 +27,7 @@ LOG_BASE = 150.0  # A product of four mantissas is still a normal float.
 _BASE = math.exp(LOG_BASE)
 # BASE^-n. A term whose exponent is 3 below another's is negligible beside it.
 _INVERSE_POWERS = np.array([1.0, 1 / _BASE, 1 / _BASE**2, 0.0])
+_POWERS = np.array([1 / _BASE, 1.0, _BASE, _BASE**2])  # BASE^(n - 1)
 _NEGLIGIBLE = 1e-200  # a posterior
 
 
@@ -161,10 +162,9 @@ def _apply_emissions(
 @helper
 def _store(alpha: WideFloats, row: int, state: int, mantissa: float, exponent: float) -> float:
     """Brings the mantissa into range first. Gives the exponent that was stored."""
-    while 0.0 < mantissa <= 1 / _BASE:
-        mantissa, exponent = mantissa * _BASE, exponent - 1.0
-    if mantissa > 1.0:
-        mantissa, exponent = mantissa * (1 / _BASE), exponent + 1.0
+    # A product of three mantissas is up to two powers too small, and a sum may pass 1.
+    powers = int(mantissa <= 1 / _BASE) + int(mantissa <= 1 / (_BASE * _BASE)) - int(mantissa > 1.0)
+    mantissa, exponent = mantissa * _POWERS[(powers + 1) & 3], exponent - powers
     alpha.mantissas[row, state], alpha.exponents[row, state] = mantissa, exponent
     return exponent
 
