@@ -1,6 +1,6 @@
 """An explanation, drawn: the two paths, the terms, and the evidence behind them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from hmm_tui.analysis.explanation import Explanation, Term
-from hmm_tui.analysis.scored_input import Evidence, ScoredInput
+from hmm_tui.analysis.scored_input import Evidence, Fact, ScoredInput
 from hmm_tui.support.arrays import Ints
 from hmm_tui.support.phrasing import counted, percent, probability, times
 from hmm_tui.views.colours import chip
@@ -17,6 +17,9 @@ from hmm_tui.views.printable import printable
 from hmm_tui.views.reason import reason
 
 _EIGHTHS = " ▏▎▍▌▋▊▉█"
+_PATH_PASSES = "the path goes through silent states: {route}"
+_RIVAL_PASSES = "the rival goes through silent states: {route}"
+_MOST_STATES_IN_A_ROUTE = 8
 _MOST_TERMS = 12
 _MOST_POSITIONS = 9
 _LONGEST_OBSERVATION = (
@@ -142,6 +145,21 @@ def terms_table(explanation: Explanation, *, bar_width: int = 10) -> Table:
     return table
 
 
+def silent_routes(explanation: Explanation, term: Term) -> Iterator[Evidence]:
+    """For each path whose term passes silent states: those states, and each edge's probability."""
+    name_of = explanation.scored.label_of
+    for wording, way in ((_PATH_PASSES, explanation.path), (_RIVAL_PASSES, explanation.rival)):
+        if way is None or not (hops := explanation.hops(term, way)):
+            continue
+        names = ["start" if hop.source is None else name_of(hop.source) for hop in hops]
+        names.append("end" if hops[-1].target is None else name_of(hops[-1].target))
+        edges = map(" → ".join, pairwise(names))
+        facts = tuple(map(Fact, edges, (probability(hop.score) for hop in hops)))
+        if len(names) > _MOST_STATES_IN_A_ROUTE:
+            names[2:-2] = ["…"]
+        yield Evidence(wording.format(route=" → ".join(names)), facts)
+
+
 def evidence_lines(evidence: Iterable[Evidence], *, with_facts: bool = True) -> Text:
     lines = []
     for summary, facts in evidence:
@@ -170,7 +188,11 @@ def whole_explanation(explanation: Explanation, *, with_facts: bool = False) -> 
     for term in leading_terms(explanation)[0]:
         both = (explanation.evidence(term, way) for way in (explanation.path, explanation.rival))
         parts.append(Text(term_title(explanation, term), "bold"))
-        parts.append(evidence_lines(dict.fromkeys(both), with_facts=with_facts))
+        parts.append(
+            evidence_lines(
+                [*dict.fromkeys(both), *silent_routes(explanation, term)], with_facts=with_facts
+            )
+        )
     parts += [Text(printable(note), "dim") for note in scored.notes(position)]
     return Group(*parts)
 

@@ -17,7 +17,15 @@ from hmm_tui.support.arrays import Ints
 from hmm_tui.support.phrasing import probability
 from hmm_tui.views.colours import chip
 from hmm_tui.views.columns import fitted, hanging
-from hmm_tui.views.explanation import bar, leading_terms, question, runs, term_title, verdict
+from hmm_tui.views.explanation import (
+    bar,
+    leading_terms,
+    question,
+    runs,
+    silent_routes,
+    term_title,
+    verdict,
+)
 from hmm_tui.views.printable import printable
 from hmm_tui.views.reason import reason
 
@@ -70,6 +78,9 @@ def evidence_behind(
         for evidence in dict.fromkeys(evidence_for(decoding, position, candidate)):
             yield from bullet_lines(evidence, width, with_facts=with_facts)
         yield Text()
+    for term in leading_terms(explanation)[0]:
+        for route in silent_routes(explanation, term):
+            yield from bullet_lines(route, width, with_facts=with_facts)
     for note in decoding.scored.notes(position):
         yield from hanging("", printable(note), width, "dim")
 

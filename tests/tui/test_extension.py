@@ -1,5 +1,6 @@
 """A new kind of model, or a new page, needs no change to the pages that exist."""
 
+import math
 import sys
 from pathlib import Path
 
@@ -59,3 +60,20 @@ async def test_more_tabs_than_fit_are_shortened(monkeypatch):
         bar = user.screen.split("\n")[0]
     assert "¹⁰Con ¹¹Sea Zoo" in bar
     assert "vi-textbook" in bar
+
+
+@in_event_loop
+async def test_typed_input_is_explained_through_silent_states(threshold, monkeypatch):
+    monkeypatch.setattr(toy_kind.ThresholdPages, "make_reader", lambda *_: toy_kind.LevelReader())
+    async with running(size=(200, 50)) as user:
+        user.app.session.use_model(threshold, "toy")
+        await user.settle()
+        await user.type("sh AH")
+        assert "Why loud, not quiet?" in user.screen
+        assert "the path goes through silent states: quiet → pause → loud" in user.screen
+        assert "pause → quiet: 0.250" in user.screen
+        assert f"margin {math.log(0.75 * 0.9 / (0.25 * 0.1)):.6f}" in user.screen
+        await user.press("ctrl+d")
+        assert "the rival goes through silent states: quiet → pause → end" in user.screen
+        await user.press("escape", "f3", "k", "down", "k", *["space"] * 7, "v", "v", "v")
+        assert "Posterior" in user.screen

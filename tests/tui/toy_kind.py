@@ -1,12 +1,19 @@
 """A kind of model that reads binary files, and serves the pages with no help from the app."""
 
+import re
 from functools import partial
 
 import numpy as np
 from rich.text import Text
 
+from hmm_tui.analysis.scored_input import Evidence, ScoredInput
 from hmm_tui.jobs.kinds import Kind
 from hmm_tui.jobs.plan import Plan
+from hmm_tui.jobs.typed_input import Reader, TextSpan, TypedSentence
+from hmm_tui.lattice.base import SILENT
+from hmm_tui.lattice.graph import StateGraph
+from hmm_tui.lattice.sparse import SparseLattice
+from hmm_tui.support.arrays import log_of, offsets_of
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.record import Provenance
 from hmm_tui.views.pages.host import FramePlace
@@ -22,6 +29,40 @@ from hmm_tui.views.plot.time_axis import TimeAxis
 
 class Threshold:
     kind, summary, labels, provenance = "toy", "a threshold", ("quiet", "loud"), Provenance()
+
+
+class ScoredLevels(ScoredInput):
+    """Both labels lead to a silent state, the pause, in which the path also starts and ends."""
+
+    labels = Threshold.labels
+
+    def __init__(self, tokens):
+        self._tokens = tokens
+        graph = StateGraph([0, 0, 1, 2], [1, 2, 0, 0], np.log([0.25, 0.75, 1, 1]), [SILENT, 0, 1])
+        emissions = np.log([[0.9, 0.1] if token == "sh" else [0.1, 0.9] for token in tokens])
+        pause = log_of(np.eye(3)[0])
+        self.lattice = SparseLattice(offsets_of([len(tokens)]), pause, graph, emissions, end=pause)
+
+    def token(self, position):
+        return self._tokens[position]
+
+    def label_of(self, state):
+        return super().label_of(state) if state else "pause"
+
+    def emission_evidence(self, position, state, previous):
+        return Evidence("an emission")
+
+    def transition_evidence(self, position, previous, state):
+        return Evidence("a transition")
+
+
+class LevelReader(Reader):
+    def split(self, block, raw, joins):
+        words = tuple(TextSpan(found[0], *found.span()) for found in re.finditer(r"\S+", block))
+        return [TypedSentence(words, tuple(block.split()))]
+
+    def score(self, source):
+        return ScoredLevels(source)
 
 
 class ThresholdPlan(Plan):
