@@ -68,7 +68,7 @@ def source_name(source: Source) -> str:
 
 def typed_source(model: TextModel) -> Source:
     """Shared by a model and those retrained from it, but not by a model of another language."""
-    return Source("", " ".join([model.provenance.trained_on, *model.labels]))
+    return Source("", " ".join([model.lineage, *model.labels]))
 
 
 def file_source(path: Path, model: TextModel) -> Source:
