@@ -45,7 +45,7 @@ ClassOption = Annotated[
 
 # How to read a table, where its cells allow more than one way.
 TimeOption = Annotated[
-    str | None, typer.Option(metavar="COLUMN", help="The column that puts rows in order, or none.")
+    str | None, typer.Option(metavar="A,B", help="The columns that put rows in order, or none.")
 ]
 SequenceOption = Annotated[
     str | None, typer.Option(metavar="A,B", help="The columns that name each sequence, or none.")

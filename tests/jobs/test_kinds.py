@@ -10,7 +10,7 @@ from hmm_tui.jobs.kinds import all_kinds, kind_of
 @pytest.mark.parametrize("kind", list(all_kinds()), ids=lambda kind: kind.noun)
 def test_every_name_that_a_kind_gives_can_be_imported(kind):
     assert callable(kind.model_class.from_record)
-    assert all(callable(kind.part(name)) for name in kind.parts if name != "pages")
+    assert all(callable(kind.part(name)) for name in kind.parts)
 
 
 def test_each_model_finds_its_kind():
