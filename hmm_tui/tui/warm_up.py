@@ -17,8 +17,11 @@ import numpy as np
 from hmm_tui.compute.jit import compiling
 from hmm_tui.compute.simd import WIDTH
 from hmm_tui.formats.folders import BUNDLED_MODELS
+from hmm_tui.lattice.base import BaseLattice
 from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
+from hmm_tui.lattice.graph import StateGraph
 from hmm_tui.lattice.k_best import k_best
+from hmm_tui.lattice.sparse import SparseLattice
 from hmm_tui.lattice.trellis import Trellis
 from hmm_tui.text.frontend.tagging import load_text_model
 
@@ -42,7 +45,7 @@ def warm_up(when_ready: Callable[[], object]) -> None:
 
 
 def _run_every_kernel() -> None:
-    for lattice in _of_every_form():
+    for lattice in _make_every_form():
         with compiling(True):
             trellis = Trellis(lattice)
             _ = trellis.posterior, trellis.forward, trellis.backward
@@ -52,13 +55,15 @@ def _run_every_kernel() -> None:
         load_text_model(BUNDLED_MODELS / "vi.hmm").tag_text("Học sinh học hmm-tui.")
 
 
-def _of_every_form() -> Iterator[Lattice]:
+def _make_every_form() -> Iterator[BaseLattice]:
     for states in (2, WIDTH + 1):
         scores = np.zeros((states, states))
         lattice = Lattice(np.array([0, states]), scores[0], Edges(EdgeTable(scores)), scores)
         yield lattice
     yield replace(lattice, pair_emissions=lattice.transitions)
     yield replace(lattice, next_block=np.zeros(lattice.states, np.int64))
+    graph = StateGraph([0, 0, 1], [0, 1, 1], [0, 0, 0], [0, 1])
+    yield SparseLattice(np.array([0, 2]), np.zeros(2), graph, np.zeros((2, 2)))
 
 
 def _end_with_the_app() -> None:

@@ -50,7 +50,7 @@ def explanation_markdown(decoding: Decoding, explanation: Explanation, model_nam
             scored.labels[each.label],
             *map(probability, (each.emission, each.entering)),
             "" if each.leaving is None else probability(each.leaving),
-            percent(each.chance),
+            percent(each.posterior),
         ]
         for each in candidates(decoding, position)
     ]

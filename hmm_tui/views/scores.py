@@ -60,7 +60,7 @@ class ScoreTable:
             (name, chip_style(label, labels)), " " * (names - cell_len(name)), figures
         )
         if (room := width - row.cell_len - 2) > 2:
-            row.append(" " + blocks(candidate.chance, room), colour_of(label, labels))
+            row.append(" " + blocks(candidate.posterior, room), colour_of(label, labels))
         return row
 
     def _widths(self, width: int) -> tuple[int, list[int]]:
@@ -73,4 +73,4 @@ class ScoreTable:
 def _figures(candidate: Candidate) -> list[str]:
     scores = (candidate.emission, candidate.entering, candidate.leaving)
     shown = ["–" if score is None else probability(score) for score in scores]
-    return [*shown, percent(candidate.chance).rjust(len(">99.9%"))]
+    return [*shown, percent(candidate.posterior).rjust(len(">99.9%"))]
