@@ -23,7 +23,6 @@ from hmm_tui.support.errors import ImpossibleInputError
 class Posteriors(NamedTuple):
     states: Floats  # (steps, states)
     log_likelihoods: Floats  # (sequences,)
-    edge_counts: Floats
 
 
 class Expectations(NamedTuple):
@@ -47,13 +46,10 @@ def log_likelihoods(lattice: BaseLattice, *, allow_impossible: bool = False) -> 
     return scores if allow_impossible else _require_possible(lattice, scores)
 
 
-def posteriors(lattice: BaseLattice, *, count_edges: bool = False) -> Posteriors:
-    if count_edges:
-        table, scores, counts = expectations(lattice)
-        return Posteriors(table, scores, counts.edges)
+def posteriors(lattice: BaseLattice) -> Posteriors:
     recursions = recursions_for(lattice)
     scores = _require_possible(lattice, recursions.forward(keep=True))
-    return Posteriors(recursions.smooth(), scores, np.empty(0))
+    return Posteriors(recursions.smooth(), scores)
 
 
 def expectations(lattice: BaseLattice) -> Expectations:
