@@ -23,10 +23,6 @@ class Candidate(NamedTuple):
     leaving: float | None
     posterior: float
 
-    @property
-    def chance(self) -> float:
-        return self.posterior
-
 
 def candidates(decoding: Decoding, position: int) -> list[Candidate]:
     """The decoded label, then the others by their posterior.

@@ -39,8 +39,6 @@ class Chain(Parameters):
     suppose that the chain doesn't stop: from a state with no way on, it starts again.
     """
 
-    FIELDS = ("start", "transitions", "edges", "end")
-
     def __init__(
         self, start: ArrayLike, transitions: ArrayLike, end: ArrayLike | None = None
     ) -> None:
