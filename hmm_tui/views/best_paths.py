@@ -16,6 +16,7 @@ from hmm_tui.support.arrays import Ints
 from hmm_tui.support.phrasing import counted, percent
 from hmm_tui.views.colours import chip
 from hmm_tui.views.figure_table import grid
+from hmm_tui.views.log_scores import format_log_score
 from hmm_tui.views.model_tables import heading
 
 _MOST_RUNS_LISTED = 12
@@ -57,7 +58,7 @@ class BestPaths(Result):
         table = grid("", "log probability", "share", "path", names=4)
         for rank, (states, score) in enumerate(self._paths, 1):
             share = percent(math.exp(score - self._trellis.log_likelihood))
-            table.add_row(str(rank), f"{score:.6f}", share, self._describe_path(states))
+            table.add_row(str(rank), format_log_score(score), share, self._describe_path(states))
         yield table
 
     def _describe_path(self, path: Ints) -> Text:

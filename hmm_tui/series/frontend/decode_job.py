@@ -22,6 +22,7 @@ from hmm_tui.series.frontend.files import (
     written_back,
 )
 from hmm_tui.series.model import SeriesModel
+from hmm_tui.views.log_scores import format_log_score
 
 
 @dataclass(frozen=True)
@@ -64,8 +65,9 @@ class DecodedRecording(Result):
             columns |= results.posterior_columns(decoded.names, decoded.posteriors)
         yield from map(str.encode, csv_text(columns))
         if not decoded.classified:
+            score = format_log_score(decoded.log_probabilities.sum())
             yield Note(
-                f"Log probability {decoded.log_probabilities.sum():.6f}; confidence is smoothed. "
+                f"Log probability {score}; confidence is smoothed. "
                 "--summary gives the time in each state, and the entries."
             )
 
@@ -136,7 +138,7 @@ def decode_classes(
 
 
 def _find_best_paths(model: SeriesModel, given: Input, count: int, table: TableOptions) -> Results:
-    from hmm_tui.lattice.k_best import require_room_for_paths
+    from hmm_tui.support.capacity import require_room_for_paths
     from hmm_tui.views.best_paths import BestPaths
 
     recording = read_recording(given.open_text(), model, **table)

@@ -18,6 +18,7 @@ from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.phrasing import counted, figure, percent
 from hmm_tui.views.colours import chip, chip_style
 from hmm_tui.views.figure_table import Cell, WideGrid, grid, safe
+from hmm_tui.views.log_scores import format_log_score
 from hmm_tui.views.model_tables import heading
 from hmm_tui.views.plot.bands import initials
 from hmm_tui.views.printable import printable
@@ -81,7 +82,7 @@ def series_report(decoded: Decoded, model: SeriesModel) -> Iterator[RenderableTy
 def _sequence_report(decoded: Decoded, index: int) -> Iterator[RenderableType]:
     recording = decoded.recording
     frames = int(recording.lengths[index])
-    score = f"log probability {decoded.log_probabilities[index]:.6f}"
+    score = f"log probability {format_log_score(decoded.log_probabilities[index])}"
     title = counted(frames, "frame")
     if recording.sequences > 1 or recording.sequence_names[0] != "1":
         title = f"{recording.sequence_names[index]} · {title}"
@@ -115,7 +116,8 @@ def _overview(decoded: Decoded) -> Iterator[RenderableType]:
     """For many sequences: the totals, and a row for each."""
     recording, names = decoded.recording, decoded.names
     title = f"{counted(len(recording), 'frame')} in {counted(recording.sequences, 'sequence')}"
-    yield heading(title, f"log probability {decoded.log_probabilities.sum():.6f} · smoothed")
+    score = format_log_score(decoded.log_probabilities.sum())
+    yield heading(title, f"log probability {score} · smoothed")
     yield from ("", _totals(decoded, None), "", heading("Entries into each state"))
     entries = decoded.segments.entries(len(names))
     rows: list[list[Cell]] = []
@@ -136,7 +138,7 @@ def classes_report(
         for index, name in enumerate(sequence_names):
             table = grid("class", "log-likelihood")
             for each in np.argsort(-scores[index], kind="stable").tolist():
-                table.add_row(chip(classes[each], classes), f"{scores[index, each]:.6f}")
+                table.add_row(chip(classes[each], classes), format_log_score(scores[index, each]))
             title = f"{name} is {classes[classified.winners[index]]}"
             if index:
                 yield ""

@@ -14,6 +14,7 @@ from hmm_tui.series.frontend.results import class_columns, class_object
 from hmm_tui.series.model import SeriesModel
 from hmm_tui.series.recording import Recording
 from hmm_tui.support.phrasing import counted
+from hmm_tui.views.log_scores import format_log_score
 from hmm_tui.views.printable import printable
 
 
@@ -29,16 +30,19 @@ class SequenceScores(Result):
 
     def as_plain(self) -> Iterator[bytes]:
         if len(self.log_likelihoods) == 1:
-            yield f"{self.log_likelihoods[0]:.6f}\n".encode()
+            yield f"{format_log_score(self.log_likelihoods[0])}\n".encode()
         else:
             rows = zip(self.log_likelihoods, self.recording.sequence_names, strict=True)
-            yield "".join(f"{score:.6f}\t{printable(name)}\n" for score, name in rows).encode()
+            yield "".join(
+                f"{format_log_score(score)}\t{printable(name)}\n" for score, name in rows
+            ).encode()
 
     def as_rich(self) -> Iterator[Piece]:
         yield from self.as_plain()
         total, frames = sum(self.log_likelihoods), len(self.recording)
         size = counted(frames, "frame")
-        yield Note(f"Log-likelihood of {size}: {total:.6f}, or {total / frames:.4f} a frame.")
+        whole, each = format_log_score(total), format_log_score(total / frames)
+        yield Note(f"Log-likelihood of {size}: {whole}, or {each} a frame.")
 
 
 @dataclass(frozen=True)
