@@ -157,7 +157,9 @@ class Gaussian(NormalEmission):
         return moments
 
     def reestimate(self, statistics: Statistics, priors: Priors) -> Self:
-        return type(self)(**self._normals.reestimate(statistics, priors))
+        emission = type(self).__new__(type(self))
+        emission._normals = self._normals.reestimate(statistics, priors)
+        return emission
 
     @classmethod
     def estimate(cls, data: Sequences, states: int, how: Estimation) -> Self:

@@ -21,7 +21,7 @@ from hmm_tui.hmm.emissions.normals import Block, read_normals
 from hmm_tui.hmm.emissions.numeric import frames_by_state, normal_curves
 from hmm_tui.hmm.emissions.options import Option, Options
 from hmm_tui.hmm.kmeans import as_points, k_means
-from hmm_tui.hmm.parameters import draw_outcomes, read_probabilities, reestimated
+from hmm_tui.hmm.parameters import draw_outcomes, read_probabilities, reestimated, sealed
 from hmm_tui.hmm.sequences import Frames, Sequences, require_whole, steps_by_state
 from hmm_tui.support.arrays import Floats, Ints, log_of
 from hmm_tui.support.limits import MAX_COMPONENTS
@@ -63,9 +63,11 @@ class GaussianMixture(NormalEmission):
         self._read(Record({"weights": weights, "means": means, **scatter}))
 
     def _read(self, record: Record) -> None:
-        self._weights = read_probabilities(record, "weights", (None, None))
-        self._log_weights = log_of(self._weights).reshape(-1, 1)
+        self._set_weights(read_probabilities(record, "weights", (None, None)))
         self._normals = read_normals(record, self._weights.shape)
+
+    def _set_weights(self, weights: Floats) -> None:
+        self._weights, self._log_weights = weights, log_of(weights).reshape(-1, 1)
 
     def tables(self) -> dict[str, Floats]:
         return {"weights": self._weights, **self._normals.tables()}
@@ -118,7 +120,10 @@ class GaussianMixture(NormalEmission):
         weights = self._weights
         if "weights" not in priors.frozen:
             weights = reestimated(weights, statistics[0], priors.pseudo_count)
-        return type(self)(weights, **self._normals.reestimate(statistics[1:], priors))
+        emission = type(self).__new__(type(self))
+        emission._set_weights(sealed(weights))
+        emission._normals = self._normals.reestimate(statistics[1:], priors)
+        return emission
 
     @classmethod
     def frames_needed(cls, channels: int, options: Options) -> int:

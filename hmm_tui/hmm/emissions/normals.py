@@ -6,14 +6,14 @@ measured from each normal's own mean, so an offset of 1e9 costs no precision.
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from hmm_tui.compute.simd import padded
 from hmm_tui.hmm.emissions import normal_kernels as kernels
 from hmm_tui.hmm.emissions.base import UNUSED, Priors, Statistics
-from hmm_tui.hmm.parameters import read_by_channel, read_table
+from hmm_tui.hmm.parameters import read_by_channel, read_table, sealed
 from hmm_tui.support.arrays import Bools, Floats, Ints
 from hmm_tui.support.limits import MAX_PARAMETER
 from hmm_tui.support.record import Record, Shape
@@ -121,8 +121,8 @@ class Normals:
             block.values, block.origins, padded_weights, first, second
         )
 
-    def reestimate(self, moments: Statistics, priors: Priors) -> dict[str, Floats]:
-        """The M-step: new tables of means, and of variances or covariances."""
+    def reestimate(self, moments: Statistics, priors: Priors) -> Self:
+        """The M-step. The floors keep the result valid, so it needs none of a file's checks."""
         occupancy, first, second = moments
         used = occupancy > UNUSED
         shift = np.divide(first, occupancy, out=np.zeros_like(first), where=used)
@@ -135,7 +135,7 @@ class Normals:
                 average = np.average(scatter, axis=0, weights=occupancy.sum(axis=1))
                 scatter += priors.pooling * (average - scatter)
         means = (self._means + shift).reshape(self.means.shape)
-        return {"means": means, self.field: scatter.reshape(self.scatter.shape)}
+        return type(self)(sealed(means), sealed(scatter.reshape(self.scatter.shape)))
 
     def _new_scatter(
         self, occupancy: Floats, shift: Floats, second: Floats, priors: Priors
