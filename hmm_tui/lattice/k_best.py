@@ -14,7 +14,7 @@ import numpy as np
 
 from hmm_tui.lattice.trellis import Trellis
 from hmm_tui.support.arrays import Floats, Ints
-from hmm_tui.support.capacity import require_room_for_paths as require_room_for_paths
+from hmm_tui.support.capacity import require_room_for_paths
 
 
 class ScoredPath(NamedTuple):
