@@ -70,7 +70,8 @@ def find_clock(columns: Sequence[Column], ids: dict[Column, Ints]) -> Clock | No
     Finer columns are added while they part rows that share a time. `ids` are the codes of the
     columns that are named like ids.
     """
-    dates = _choose_dates([column for column in columns if holds_dates(column)])
+    columns = [column for column in columns if not _numbers_the_rows(column)]
+    dates = _choose_dates([c for c in columns if holds_dates(c) and not _is_attribute(c, ids)])
     clock = clock_of([dates]) if dates else None
     named = [column for column in columns if _may_tell_time(column) and not holds_dates(column)]
     named.sort(key=lambda column: (hint_of(column.name), column.name == "T"))
@@ -90,7 +91,12 @@ def find_clock(columns: Sequence[Column], ids: dict[Column, Ints]) -> Clock | No
         elif hint_of(clock.columns[-1].name) < Hint.TIME or clock.is_dated:
             owners.append(np.unique(clock.times, return_inverse=True)[1])
             parts_ties = count_distinct(times, *owners) > 1.5 * count_distinct(*owners)
-            if parts_ties and (hint is Hint.TIME or _acts_as_clock(column, times, owners)):
+            is_serial = hint >= Hint.TICK and count_distinct(times) == len(times)
+            if (
+                parts_ties
+                and not is_serial
+                and (hint is Hint.TIME or _acts_as_clock(column, times, owners))
+            ):
                 ends_a_day = any(0.9 * day < times.max() <= day for day in _DAY_LENGTHS)
                 is_stopwatch = hint <= Hint.TIMED and times.min() == 0 and not ends_a_day
                 clock = clock_of([column]) if is_stopwatch else clock.refine(column, times)
@@ -104,7 +110,7 @@ def holds_dates(column: Column) -> bool:
     """As text, as numbers such as 20240131, or as Unix times under a name that allows it."""
     if column.kind is ColumnKind.DATES:
         return True
-    is_named = hint_of(column.name) <= Hint.TIMED
+    is_named = hint_of(column.name) <= Hint.TIMED or says(column.name, "epoch")
     if (values := numbers_in(column, whole=not is_named)) is None:
         return False
     digits = len(f"{values.max():.0f}")
@@ -131,9 +137,28 @@ def is_calendar_part(column: Column) -> bool:
     return values is not None and low <= values.min() and values.max() <= high
 
 
+def _numbers_the_rows(column: Column) -> bool:
+    """Such an index says no more than the file's order does."""
+    is_index = column.is_row_names or says(column.name, "index|idx|row|stt|tt|no|unnamed")
+    values = numbers_in(column, whole=True) if is_index else None
+    return values is not None and bool((np.diff(values) > 0).all())
+
+
+def _is_attribute(dates: Column, ids: dict[Column, Ints]) -> bool:
+    """Whether each subject has one date, such as a birthday, over several rows."""
+    for column, codes in ids.items():
+        if hint_of(column.name) is Hint.SUBJECT and 0 < codes.max() < len(codes) / 2:
+            times, of_subject = _times_in(dates), np.zeros(codes.max() + 1)
+            of_subject[codes] = times
+            if (of_subject[codes] == times).all():
+                return True
+    return False
+
+
 def _may_tell_time(column: Column) -> bool:
     hint = hint_of(column.name)
-    if column.kind is ColumnKind.DURATIONS or is_calendar_part(column):
+    is_index = column.is_row_names and column.kind is ColumnKind.COUNTS
+    if is_index or column.kind is ColumnKind.DURATIONS or is_calendar_part(column):
         return True
     return (
         Hint.YEAR < hint <= Hint.SESSION and numbers_in(column, whole=hint > Hint.TIMED) is not None
@@ -147,26 +172,29 @@ def _is_finer_part(column: Column, clock: Clock) -> bool:
     if hint is Hint.WEEK and above is Hint.MONTH:  # A week may lie in two months.
         return False
     follows_hour = Hint.HOUR <= above < hint or (above is Hint.SECOND and says(column.name, "ms"))
-    is_heart_rate = says(column.name, "hr") and not is_even(np.diff(np.unique(_times_in(column))))
-    return (hint <= Hint.HOUR and is_calendar_part(column) and not is_heart_rate) or (
-        follows_hour and hint <= Hint.TIME
-    )
+    return (hint <= Hint.HOUR and is_calendar_part(column)) or (follows_hour and hint <= Hint.TIME)
 
 
 def _acts_as_clock(column: Column, times: Floats, owners: list[Ints]) -> bool:
     """It runs one way for each owner or, if the rows are shuffled, gives each a time only once."""
-    hint, steps = hint_of(column.name), np.diff(times)
-    if hint_of(column.name) in _PERIODS:
+    hint, steps = Hint.TICK if column.is_row_names else hint_of(column.name), np.diff(times)
+    if hint in _PERIODS:
         steps = np.diff(unwrap(times, _PERIODS[hint]))
     is_ordered = runs_one_way(steps) or (
         bool(owners) and runs_one_way(np.diff(times[np.lexsort(owners)])[_same_owner(owners)])
     )
+    restarts = times[1:][steps < 0]
+    is_ordered |= 1 < len(restarts) <= len(steps) / 3 and bool((restarts == times[0]).all())
     is_counter = Hint.TICK <= hint <= Hint.SESSION
     if is_ordered and not is_counter and column.name != "T":
         return True
     ticks, repeats = np.unique(times, return_counts=True)
     is_unique = count_distinct(times, *owners) >= 0.95 * len(times)
-    is_panel = hint <= Hint.TICK and np.ptp(repeats) == 0 and len(ticks) > 2
+    is_panel = (
+        hint <= Hint.ROUND
+        and np.ptp(repeats) == 0
+        and len(ticks) > max(2, repeats[0] * (hint is Hint.ROUND))
+    )
     if is_ordered and is_counter:
         return bool(is_unique or is_panel or 2 * np.count_nonzero(steps) > len(steps))
     if hint in (Hint.TIMED, Hint.NONE) or not (is_unique or is_panel) or len(ticks) < 2:
@@ -196,11 +224,11 @@ def _choose_dates(columns: list[Column]) -> Column | None:
         (column for column in filled if 2 * counts[column] > max(counts.values())),
         key=lambda column: (not says(column.name, "start|begin|from|open"), -counts[column]),
     )
-    rising = [c for c in finest if runs_one_way(np.diff(times[c]), rising=True)]
-    first = min(rising, key=lambda c: (np.diff(times[c]) < 0).sum(), default=finest[0])
+    followed = [column for column in finest if runs_one_way(np.diff(times[column]))]
+    first = max(followed, key=lambda c: abs(np.sign(np.diff(times[c])).sum()), default=finest[0])
     order = np.argsort(times[first], kind="stable")
     agreement = [np.mean(np.diff(times[column][order]) >= 0) for column in finest]
-    if min(agreement) < (0.5 if rising else 0.9):
+    if min(agreement) < (0.5 if followed else 0.9):
         raise _doubt(
             finest, "Several columns hold dates, and they put the rows in different orders."
         )

@@ -43,35 +43,36 @@ _UNITS = (
 _FILLERS = r"of|in|day|local|gmt|iso|rel(ative)?|abs(olute)?|gps|system|event|log|obs|đo"
 _NUMBERED = r"( ?(id|no|nr|num|number|name|code|index|idx|key|label|identifier))?"
 _NOUNS = {
-    Hint.TICK: r"frames?|samples?|step|row|index|idx|tick|obs(ervation)?|record|packet|scan|tr|bin"
-    r"|window|stt|tt|[ink]|no|nr|num|number|pos(ition)?|(chrom )?(start|end|stop)|unnamed 0"
-    r"|index level 0|row names?|order|",
+    Hint.TICK: r"frames?|samples?(?! ?id)|step|row|index|idx|tick|obs(ervation)?"
+    r"|record(?! ?id)|packet|scan|tr|bin|window|stt|tt|[ink]|no|nr|num|number|pos(ition)?"
+    r"|(chrom )?(start|end|stop)|unnamed 0|index level 0|row names?|order",
     Hint.ROUND: r"rep(etition)?|lap|cycle|round|attempt|period|iter(ation)?|set|stride|beat|lần",
-    Hint.TRIAL: r"trial|take|sweep|visit|wave|seq(uence)?",
+    Hint.TRIAL: r"trial|take|epoch|sweep|visit|wave|seq(uence)?",
     Hint.SESSION: r"sess(ion)?|run|recording|utterance|episode|track|trip|traj(ectory)?|series"
     r"|block|exp(eriment)?|file|batch|lot|game|match|flight|burst|deployment|chr(om(osome)?)?"
-    r"|phiên|lô",
+    r"|stay|admission|encounter|phiên|lô",
     Hint.SUBJECT: r"u?subj(ect)?|user|person|participant|volunteer|patient|student|learner|customer"
     r"|player|athlete|speaker|individual( local)?|animal|bird|mouse|rat|tag|collar|device|sensor"
     r"|machine|engine|unit|meter|node|host|vehicle|station|site|store|city|country|ticker"
-    r"|[psu]id|bệnh nhân|benh nhan|bn|học sinh|sinh viên|hs|sv|trạm|tram|máy|thiết bị|cảm biến|ck",
+    r"|driver|room|asset|mrn|pt(?=.)|([psu]|record ?|sample ?)?id"
+    r"|bệnh nhân|benh nhan|bn|học sinh|sinh viên|hs|sv|trạm|tram|máy|thiết bị|cảm biến|ck",
 }
 _PATTERNS = {
     Hint.YEAR: r"(fiscal )?(year|yr|yyyy)|season|năm|nam|jahr|année|año",
     Hint.QUARTER: r"quarter|qtr|quý|quy",
-    Hint.MONTH: r"month( of year| name| no| num(ber)?)?|mo|mon|mnth|tháng|thang|monat|mois|mes",
+    Hint.MONTH: r"month( of year| name| no| num(ber)?)?|mo|mnth|tháng|thang|monat|mois|mes",
     Hint.WEEK: r"(iso |epi )?week( ?of ?year| no| num(ber)?)?|wk|tuần|tuan",
     Hint.DAY: r"(study |julian )?day( ?of ?(month|year)| no| num(ber)?)?|doy|dy|ngày|ngay|jour|día",
     Hint.HOUR: r"hour( ?of ?day)?|hr|giờ|stunde",
     Hint.MINUTE: r"minute|min|phút",
     Hint.SECOND: r"second|sec|giây",
-    Hint.CYCLE: r"week ?day|day ?of ?week|dow|thứ|shift|meal|ca|buổi",
-    Hint.TIME: rf"(({_FILLERS}) )*({_WHEN}|{_UNITS})( ({_WHEN}|{_UNITS}|{_FILLERS}))*",
+    Hint.CYCLE: r"week ?day|day ?of ?week|dow|day name|thứ|shift|meal|ca|buổi",
+    Hint.TIME: rf"(?!epoch$)(({_FILLERS}) )*({_WHEN}|{_UNITS})( ({_WHEN}|{_UNITS}|{_FILLERS}))*",
     **{hint: rf"(mã |ma |id )?({nouns}){_NUMBERED}" for hint, nouns in _NOUNS.items()},
     Hint.LABEL: r".*(label|class|truth)( \w+)?|y true|nhãn",
     Hint.STATE: r"((true|hidden|decoded|sleep) ?)?(state|target|category|regime|activity"
     rf"|trạng thái)( true| encoded|{_NUMBERED})",
-    Hint.ID: r"(.* )?(id|u?uid|identifier|code|serial|name)|(id|mã|ma) .*",
+    Hint.ID: r"(.* )?(id|u?uid|identifier|serial)|name|(id|mã|ma) .*",
     Hint.TIMED: rf"(.* )?({_WHEN}|day|week|month|year)( .*)?|.* ({_UNITS}|at)|created|updated",
 }
 _IDENTIFIER = re.compile(r".*(id|identifier|code|serial|name|no|nr|number|key)|(id|mã|ma) .*")

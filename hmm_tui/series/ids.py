@@ -8,8 +8,15 @@ import numpy as np
 
 from hmm_tui.formats.tables.table import MISSING, Column, ColumnKind
 from hmm_tui.series.clock import Clock
-from hmm_tui.series.column_names import Hint, hint_of, says_identifier
-from hmm_tui.series.patterns import combine, count_distinct, fill_down, numbers_in, run_starts
+from hmm_tui.series.column_names import Hint, hint_of, says, says_identifier
+from hmm_tui.series.patterns import (
+    combine,
+    count_distinct,
+    fill_down,
+    is_even,
+    numbers_in,
+    run_starts,
+)
 from hmm_tui.support.arrays import Ints
 from hmm_tui.support.errors import AmbiguousInputError, Meaning
 from hmm_tui.support.quoting import quoted
@@ -17,6 +24,7 @@ from hmm_tui.support.quoting import quoted
 SHORTEST_MEAN_RUN = 3  # below it, the rows of several sequences are taking turns
 _NAMED = (Hint.SUBJECT, Hint.SESSION, Hint.TRIAL)  # from the widest to the narrowest
 _NUMBERED = re.compile(r"\D+\d+")
+_PARTS_OF_A_DAY = "morning|afternoon|evening|night|breakfast|lunch|dinner|sáng|trưa|chiều|tối"
 _MOST_TRIED = 8
 
 
@@ -38,7 +46,7 @@ def find_ids(
     ids = list(given)
     named = {} if given else named_like_ids(columns)
     for column in sorted(named, key=lambda c: (_NAMED.index(hint_of(c.name)), -named[c].max())):
-        if _parts_sequences(column, ids, clock):
+        if named[column].max() > 0 and _parts_sequences(column, ids, clock):
             ids.append(column)
     others = [c for c in columns if c not in ids and _could_be_id(c)]
     others.sort(key=lambda c: (hint_of(c.name), c.kind is not ColumnKind.SYMBOLS, c.name))
@@ -47,24 +55,29 @@ def find_ids(
     for column in () if given else others:
         if hint_of(column.name) is Hint.ID and column not in ids:
             is_long = 5 * count_distinct(id_codes(column)) <= len(id_codes(column))
-            if (not ids or (not clock and is_long)) and _never_returns(column, ids, clock):
+            if (not ids or is_long) and _never_returns(column, ids, clock):
                 ids.append(column)
-    unnamed = (c for c in others if hint_of(c.name) in (Hint.ID, Hint.NONE))
-    return ids or next(([c] for c in unnamed if _is_id_by_cells(c, clock, may_ask)), [])
+    unsure = (c for c in others if hint_of(c.name) in (*_NAMED, Hint.ID, Hint.NONE))
+    ids = ids or next(([c] for c in unsure if _is_id_by_cells(c, columns, clock, may_ask)), [])
+    return ids or [column for column in named if not named[column].any()][:1]
 
 
 def _parts_sequences(column: Column, ids: list[Column], clock: Clock | None) -> bool:
     """For a column that is named like an id."""
     codes = _in_time_order(column, ids, clock)
     values, runs = count_distinct(codes), len(run_starts(codes))
-    if values > max(0.8 * len(codes), 1) or (ids and values == count_distinct(*map(id_codes, ids))):
+    if values > 0.8 * len(codes) or (ids and values == count_distinct(*map(id_codes, ids))):
         return False
-    if runs == values or len(run_starts(combine(*map(id_codes, [*ids, column])))) == values:
+    if runs == values or len(run_starts(id_codes(column))) == count_distinct(id_codes(column)):
         return True
-    is_plain = says_identifier(column.name) or _is_numbered(column)
+    is_plain = (
+        says_identifier(column.name)
+        or _is_numbered(column)
+        or (len(column.text(0)) > 4 and column.kind is ColumnKind.COUNTS)
+    )
     if len(codes) < SHORTEST_MEAN_RUN * runs:
-        is_one_series = clock.is_regular if clock else column.kind is ColumnKind.COUNTS
-        return not ids and (is_plain or not is_one_series or _rotates(codes))
+        may_be_measured = column.kind is ColumnKind.COUNTS or (clock and clock.is_regular)
+        return not ids and (is_plain or not may_be_measured or _rotates(codes))
     if clock:  # It comes back after a long stretch, while the clock runs on.
         return is_plain and hint_of(column.name) is Hint.SUBJECT
     return set(column.codes().symbols) != {"0", "1"}
@@ -85,13 +98,17 @@ def _parting_ties(columns: list[Column], ids: list[Column], clock: Clock) -> lis
                 c.kind is ColumnKind.SYMBOLS or hint_of(c.name) in _NAMED for c in chosen
             )
             is_dense = codes.max() < 4 * len(codes) / ticks
-            is_telling = by_chance >= (2 if are_names else 5) and (is_dense or are_names)
+            is_telling = by_chance >= (2 if are_names and ticks < 0.6 * len(codes) else 6) and (
+                is_dense or are_names
+            )
             if is_telling and _pairs(combine(moments, codes)) <= 0.05 * by_chance:
                 return list(chosen)
     return []
 
 
-def _is_id_by_cells(column: Column, clock: Clock | None, may_ask: bool) -> bool:
+def _is_id_by_cells(
+    column: Column, columns: Sequence[Column], clock: Clock | None, may_ask: bool
+) -> bool:
     """Its values each fill one block of the file, or take turns as several devices would."""
     is_plain = hint_of(column.name) is Hint.ID or _is_numbered(column)
     if column.kind is ColumnKind.NUMBERS or (clock and clock.is_regular and not is_plain):
@@ -102,19 +119,21 @@ def _is_id_by_cells(column: Column, clock: Clock | None, may_ask: bool) -> bool:
         return False
     is_in_blocks = len(run_starts(codes)) == values
     if clock is None:
-        is_numbering = values > 2 and column.codes().symbols[:3] == ("1", "2", "3")
-        is_likely = is_in_blocks and (column.kind is ColumnKind.SYMBOLS or is_numbering)
-        if not (is_likely and (is_plain or may_ask)) and not (is_plain and _rotates(codes)):
-            return False
-    elif runs == values or not (is_in_blocks or _rotates(in_time)):
-        takes_turns = len(codes) < SHORTEST_MEAN_RUN * runs and not clock.is_regular
-        if not (may_ask and takes_turns and hint_of(column.name) is Hint.ID):
-            return False
-        is_plain = False
-    elif is_in_blocks and not clock.is_dated:
+        if is_plain:
+            return is_in_blocks or _rotates(codes)
+        is_numbering = column.codes().symbols[:3] == ("1", "2", "3")
+        is_doubtful = is_in_blocks and (column.kind is ColumnKind.SYMBOLS or is_numbering)
+    elif runs == values:
+        return False
+    elif (is_in_blocks and (is_plain or not clock.is_dated)) or (is_plain and _rotates(in_time)):
         return True
-    if is_plain:
-        return True
+    else:
+        takes_turns = may_ask and len(codes) < SHORTEST_MEAN_RUN * runs and not clock.is_regular
+        is_doubtful = is_in_blocks or (
+            takes_turns and (hint_of(column.name) <= Hint.ID or _evens_out(column, columns, clock))
+        )
+    if not is_doubtful or not (may_ask or clock):
+        return False
     name = quoted(column.name)
     raise AmbiguousInputError(
         f"{name} could tell one sequence from another, or describe the rows of a single one.",
@@ -125,12 +144,29 @@ def _is_id_by_cells(column: Column, clock: Clock | None, may_ask: bool) -> bool:
     )
 
 
+def _evens_out(column: Column, columns: Sequence[Column], clock: Clock) -> bool:
+    """Whether the clock steps more evenly, or a measurement more smoothly, within its values."""
+    codes = id_codes(column)
+    by_time, gathered = np.argsort(clock.times), np.lexsort((clock.times, codes))
+    is_within = np.diff(codes[gathered]) == 0
+    if is_even(np.diff(clock.times[gathered])[is_within], 0.9):
+        return True
+    if column.kind is not ColumnKind.SYMBOLS:
+        return False
+    measured = (c.numbers() for c in columns if numbers_in(c) is not None and not _could_be_id(c))
+    return any(
+        2 * np.nansum(abs(np.diff(x[gathered]))[is_within]) < np.nansum(abs(np.diff(x[by_time])))
+        for x in measured
+    )
+
+
 def _could_be_id(column: Column) -> bool:
     if hint_of(column.name) in (Hint.CYCLE, Hint.TICK) or column.kind is ColumnKind.FLAGS:
         return False
     if (values := numbers_in(column)) is not None:
         return 2 * count_distinct(values[:10_000]) <= len(values[:10_000])
-    return column.kind in (ColumnKind.SYMBOLS, ColumnKind.DATES)
+    is_text = column.kind in (ColumnKind.SYMBOLS, ColumnKind.DATES)
+    return is_text and not says(column.text(0), _PARTS_OF_A_DAY)
 
 
 def _never_returns(column: Column, ids: list[Column], clock: Clock | None) -> bool:

@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmm_tui.formats.tables.table import MISSING, NO_COLUMN, Column, Table
+from hmm_tui.formats.tables.table import MISSING, NO_COLUMN, Column, ColumnKind, Table
+from hmm_tui.formats.tables.times import DAY
 from hmm_tui.series.clock import Clock, clock_of, find_clock
+from hmm_tui.series.column_names import Hint, hint_of
 from hmm_tui.series.ids import SHORTEST_MEAN_RUN, find_ids, id_codes, named_like_ids
 from hmm_tui.series.patterns import combine, count_distinct, is_even, run_starts
 from hmm_tui.support.arrays import Floats, Ints
@@ -46,6 +48,12 @@ def order_rows(
     if clock:
         rows, starts, more = _sort_by_time(clock, rows, starts, may_restart=sequence != NO_COLUMN)
         notes += more
+    elif not time:
+        unread = (c for c in free if c.kind is ColumnKind.SYMBOLS and hint_of(c.name) is Hint.TIME)
+        notes += [
+            f"{quoted(c.name)} can't be read as times, so the rows stay as they are."
+            for c in unread
+        ]
     names = tuple(map(str, range(1, len(starts) + 1)))
     if ids:
         spelt = (np.array(c.codes().symbols, dtype=object)[id_codes(c)[rows[starts]]] for c in ids)
@@ -84,6 +92,7 @@ def _sort_by_time(
     clock: Clock, rows: Ints, starts: Ints, *, may_restart: bool
 ) -> tuple[Ints, Ints, list[str]]:
     times, name, notes = clock.times[rows], quoted(clock.name), list[str]()
+    times = _undo_clock_changes(times) if clock.is_dated else times
     steps = np.diff(times)
     steps[starts[1:] - 1] = 0
     if not (steps < 0).any():
@@ -101,6 +110,13 @@ def _sort_by_time(
     places = np.arange(len(rows))
     sequences = np.searchsorted(starts, places, side="right")
     return rows[np.lexsort((direction * places, times, sequences))], starts, notes
+
+
+def _undo_clock_changes(times: Floats) -> Floats:
+    """Where summer time ends, local times go back an hour while the rows go on."""
+    steps = np.diff(times)
+    falls_back = (steps < 0) & (steps + 3600 == np.roll(steps, 1)) & (times[:-1] % DAY < 4 * 3600)
+    return times + 3600 * np.append(0, np.cumsum(falls_back)) if falls_back.any() else times
 
 
 def _restarts(clock: Clock, times: Floats, steps: Floats, starts: Ints) -> Ints:

@@ -132,7 +132,7 @@ def _why_left_out(column: Column, order: RowOrder) -> str:
         hint is Hint.CYCLE and kind is not ColumnKind.NUMBERS
     )
     is_time_of_day = kind is ColumnKind.DURATIONS and says(
-        column.name, "start|end|at|sunrise|sunset"
+        column.name, "start|end|at|sunrise|sunset|bed(time)?|wake\\w*|arrival|departure"
     )
     if kind is ColumnKind.EMPTY:
         return "empty"
@@ -145,11 +145,9 @@ def _why_left_out(column: Column, order: RowOrder) -> str:
     is_id = Hint.TRIAL <= hint <= Hint.ID and says_identifier(column.name)
     if kind is ColumnKind.SYMBOLS:
         codes, names = column.codes()
-        is_named_id = Hint.TRIAL <= hint <= Hint.SUBJECT or (
-            is_id and not says(column.name, "code|name")
-        )
+        is_named_id = Hint.TRIAL <= hint <= Hint.SUBJECT or is_id
         return "ids" if is_named_id or len(names) > max(0.9 * len(codes), 20) else _TEXT
-    if kind is ColumnKind.COUNTS and (is_id or column.is_row_names):
+    if kind is ColumnKind.COUNTS and (is_id or column.is_row_names or says(column.name, "code")):
         return _COUNTER if says(column.name, "code") else "ids or numbering"
     try:
         values = column.numbers() if order.rows is None else column.numbers()[order.rows]

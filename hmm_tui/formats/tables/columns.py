@@ -151,7 +151,7 @@ class TextColumn(Column):
 
     @cached_property
     def _seconds(self) -> Floats:
-        fields = times.read_fields(BETWEEN_CELLS.join(self._pieces))
+        fields = times.read_fields(self._pieces)
         for row in np.flatnonzero(np.isnan(fields["is_time"])).tolist():
             if not is_missing(self.text(row)):
                 raise InputError(
@@ -221,6 +221,8 @@ class TextColumn(Column):
         return zip(self._pieces, self._starts, islice(self._starts, 1, None), strict=False)
 
     def _decimal_mark(self) -> str:
+        if early := proven_decimal_mark(self._pieces[:1]):
+            return early
         if not self._notation.stated_mark and self._has_points_between_commas():
             return "."
         if self.proven_mark:

@@ -6,12 +6,14 @@ once, and the digits of all its cells are then read together.
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import lru_cache
-from itertools import count
+from itertools import accumulate, count
+from typing import Any
 
 import numpy as np
 
-from hmm_tui.support.arrays import Floats
+from hmm_tui.support.arrays import Floats, Ints
 
 DAY = 86_400
 Fields = dict[str, Floats]  # by the names of the groups below; NaN where a cell has no such field
@@ -52,7 +54,7 @@ _DATES = (
 _COMPACT_DATE = rf"{_YEAR}(?P<month>00)(?P<day>00)"
 _ZONE = r"(?: ?(?:z|(?:utc|gmt)?(?P<sign>[-+])(?P<zone>00?):?(?P<zone_minute>00)?|[a-z]{3,4}\b))?"
 _CLOCKS = (
-    r"(?:(?<=0)[t_])?(?P<hour>0+):(?P<minute>00)(?::(?P<seconds>00))?(?:[.,:](?P<fraction>0+))?"
+    r"(?:(?<=0)[t_]|(?<=/0000):|(?<!0))(?P<hour>0{1,3}):(?P<minute>00)(?::(?P<seconds>00))?(?:[.,:](?P<fraction>0+))?"
     rf"(?:[ ?]?(?P<half>[ap]\.?m\.?|sa\b|ch\b))?{_ZONE}",
     rf"(?<=0)[t_ ](?P<hour>00)(?P<mark>[-.]?)(?P<minute>00)(?P=mark)(?P<seconds>00){_ZONE}$",
 )
@@ -83,32 +85,39 @@ def month_number(name: str) -> int | None:
     return next((n for n, start in enumerate(_MONTHS, 1) if re.match(start, shape)), None)
 
 
-def read_fields(piece: str) -> Fields:
-    """For cells with NUL between them. `fields["is_time"]` is 1 for those that are times."""
-    text = piece.encode("ascii", "replace") + b"\0"
-    digits, shapes = np.frombuffer(text, np.uint8), text.translate(_TO_SHAPE)
-    size, first = text.count(0), shapes[: shapes.index(0) + 1]
-    fields: Fields = defaultdict(lambda: np.full(size, np.nan))
-    groups: list[tuple[bytes, slice | np.ndarray, np.ndarray]] = []
-    if len(first) * size == len(text) and shapes == first * size:
-        groups.append((first[:-1], slice(None), digits.reshape(size, -1)))
-    else:
-        seen: dict[bytes, int] = defaultdict(count().__next__)
-        codes = np.fromiter(map(seen.__getitem__, shapes.split(b"\0")), np.int64, size)
-        starts = np.append(0, np.flatnonzero(digits == 0) + 1)
-        for shape, code in seen.items():
-            if len(shape) <= _LONGEST and _match(shape):
-                rows = np.flatnonzero(codes == code)
-                groups.append((shape, rows, digits[starts[rows, None] + np.arange(len(shape))]))
-    for shape, where, cells in groups:
-        for name, found in (_match(shape) or {}).items():
-            if isinstance(found, slice):
-                powers = 10.0 ** np.arange(found.stop - found.start)[::-1]
-                value = cells[:, found] @ powers - ord("0") * powers.sum()
-                fields[name][where] = value / (10 * powers[0]) if name == "fraction" else value
-            else:
-                fields[name][where] = found
+def read_fields(pieces: list[str]) -> Fields:
+    """Each piece is cells with NUL between them. The field `is_time` is NaN for other cells."""
+    sizes = [piece.count("\0") + 1 for piece in pieces]
+    fields: Fields = defaultdict(lambda: np.full(sum(sizes), np.nan))
+    for piece, stop, size in zip(pieces, accumulate(sizes), sizes, strict=True):
+        text = piece.encode("ascii", "replace") + b"\0"
+        digits = np.frombuffer(text, np.uint8) - np.uint8(ord("0"))
+        for shape, rows, starts in _group_by_shape(text, size):
+            for name, found in (_match(shape) or {}).items():
+                value: Any = found
+                if isinstance(found, range):
+                    value = 0.0
+                    for place in found:
+                        value = 10 * value + digits[place:][starts]
+                    value /= 10 ** len(found) if name == "fraction" else 1
+                fields[name][stop - size : stop][rows] = value
     return fields
+
+
+def _group_by_shape(text: bytes, size: int) -> Iterator[tuple[bytes, slice | Ints, slice | Ints]]:
+    """Each shape, the cells that have it, and where those start in the text."""
+    shapes = text.translate(_TO_SHAPE)
+    first = shapes[: shapes.index(0) + 1]
+    if len(first) * size == len(text) and shapes == first * size:
+        yield first[:-1], slice(None), slice(None, None, len(first))
+        return
+    seen: dict[bytes, int] = defaultdict(count().__next__)
+    codes = np.fromiter(map(seen.__getitem__, shapes.split(b"\0")), np.int64, size)
+    starts = np.append(0, np.flatnonzero(np.frombuffer(text, np.uint8) == 0) + 1)
+    for shape, code in seen.items():
+        if _match(shape):
+            rows = np.flatnonzero(codes == code)
+            yield shape, rows, starts[rows]
 
 
 def possible_orders(fields: Fields) -> list[str]:
@@ -150,8 +159,9 @@ def to_seconds(fields: Fields, order: str) -> Floats:
         }
 
     def field(name: str, default: float = 0) -> Floats:
-        found = fields.get(name, np.float64(default))
-        return np.where(np.isnan(found), default, found)
+        found = fields.get(name, np.full(1, float(default)))
+        is_missing = np.isnan(found)
+        return np.where(is_missing, default, found) if is_missing.any() else found
 
     hour = (
         field("hour")
@@ -160,12 +170,12 @@ def to_seconds(fields: Fields, order: str) -> Floats:
     )
     time = (hour * 3600 + field("minute") * 60) / field("scale", 1) + field("seconds")
     zone = field("sign") * (field("zone") * 3600 + field("zone_minute") * 60)
-    time = time + field("fraction") - zone + field("days") * DAY + 0 * fields["is_time"]
+    time = time + (field("fraction") - zone + field("days") * DAY) + 0 * fields["is_time"]
     if "year" not in fields and "name" not in fields:
         return time
-    month = field("month", 1) + field("name", 1) + 3 * field("quarter", 1) - 5
+    month = field("month", 1) + (field("name", 1) + 3 * field("quarter", 1) - 5)
     year = field("year", 1972)  # A leap year, so that a date with none may be 29 February.
-    year = np.where(year < 100, (year + 31) % 100 + 1969, year)
+    year = year + (year < 100) * 1900 + (year < 69) * 100
     months = (12 * (year - 1970) + month).astype(np.int64)
     firsts = np.arange(months.min(), months.max() + 1).astype("M8[M]").astype("M8[D]")
     days = firsts.astype(np.int64)[months - months.min()] + field("day", 1) - 1
@@ -191,10 +201,10 @@ def _shape_of(cell: str) -> bytes:
 
 
 @lru_cache(maxsize=4096)
-def _match(shape: bytes) -> dict[str, slice | float] | None:
+def _match(shape: bytes) -> dict[str, range | float] | None:
     """Each field's digits in the shape, or else its value."""
     text = shape.decode().lower()
-    if "0" not in text:
+    if "0" not in text or len(text) > _LONGEST:
         return None
     clock = next(filter(None, (re.search(form, text) for form in _CLOCKS)), None)
     if clock:
@@ -203,11 +213,11 @@ def _match(shape: bytes) -> dict[str, slice | float] | None:
     date = next(filter(None, (re.fullmatch(_AROUND_DATE.format(f), text) for f in forms)), None)
     if not date and (not clock or text.strip()):
         return None
-    fields: dict[str, slice | float] = {"is_time": 1}
+    fields: dict[str, range | float] = {"is_time": 1}
     for found in filter(None, (date, clock)):
         for name, part in found.groupdict().items():
             if part and part[0] == "0":
-                fields[name] = slice(
+                fields[name] = range(
                     found.start(name), found.start(name) + min(len(part), _MOST_DIGITS)
                 )
             elif part and name == "name":

@@ -60,8 +60,9 @@ def check_options(options: SeriesOptions) -> None:
         raise InputError("Sizes are compared only with no labels, names or starting model.")
     if states is None and not (roles.label or options.start):
         raise InputError(
-            "Say what to learn from: a column of labels (--label COLUMN), or else a number of "
-            "states to find (--states 3, or --states 2..8 to compare sizes)."
+            "Say what to learn from: a number of states to find, a range such as 2..8 to compare "
+            "sizes, or else a column of labels.",
+            option="--states or --label",
         )
     if roles.label and options.state_names:
         raise InputError("The labels name the states: give a label column or names, not both.")
@@ -81,6 +82,7 @@ def _check_start(start: SeriesModel, states: int | range | None, recipe: Recipe)
         or recipe.family not in (None, start.kind)
         or recipe.covariance not in (None, covariance)
         or recipe.components
+        or recipe.lags is not None
         or recipe.topology
     ):
         raise InputError(

@@ -83,7 +83,7 @@ class SeriesPlan(Plan):
         self.answers |= {
             "Learn": [_LABELS if roles.label else _CLASSES if roles.class_column else _NO_LABELS],
             "Labels": [roles.label or roles.class_column or table.names[-1]],
-            "Readings": roles.columns,
+            "Observations": roles.columns,
             "Sequences": [AUTOMATIC],
             "States": ["5" if roles.class_column else "2"],
         }
@@ -93,7 +93,9 @@ class SeriesPlan(Plan):
         """A column that is given another role is no longer observed."""
         truth = self["Labels"] if self["Learn"] in (_LABELS, _CLASSES) else ""
         sequence = self["Sequences"] if self["Sequences"] in self._kinds else ""
-        columns = tuple(name for name in self.answers["Readings"] if name not in (truth, sequence))
+        columns = tuple(
+            name for name in self.answers["Observations"] if name not in (truth, sequence)
+        )
         if self["Learn"] == _CLASSES:
             return Roles(columns, class_column=truth, sequence=sequence)
         return Roles(columns, label=truth, sequence=sequence)
@@ -108,6 +110,7 @@ class SeriesPlan(Plan):
             family=asked.get("Emission"),
             covariance=asked.get("Covariance"),
             components=int(asked["Components"]) if "Components" in asked else None,
+            lags=int(asked["Lags"]) if "Lags" in asked else None,
             topology=asked.get("Topology"),
             restarts=whole_number(asked.get("Restarts", str(DEFAULT_RECIPE.restarts))),
             iterations=whole_number(asked["Iterations"]),
@@ -207,10 +210,10 @@ class SeriesPlan(Plan):
         roles = self.roles
         taken = (roles.label, roles.class_column, roles.sequence)
         free = {name: kind for name, kind in self._kinds.items() if name not in taken}
-        readings = self._ask(
-            "Readings", "The columns that the model reads.", free, takes_several=True
+        observed = self._ask(
+            "Observations", "The columns that the model reads.", free, takes_several=True
         )
-        yield replace(readings, answers=roles.columns)
+        yield replace(observed, answers=roles.columns)
         help = "The column that tells one recording from the next."
         yield self._ask(
             "Sequences", help, {AUTOMATIC: "such a column if there is one", **self._kinds}

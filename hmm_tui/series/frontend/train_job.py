@@ -57,6 +57,7 @@ def train_on_series(
     emission: str | None = None,
     covariance: Any = None,
     components: int | None = None,
+    lags: int | None = None,
     left_to_right: bool = False,
     names: str = "",
     from_: SeriesModel | None = None,
@@ -74,6 +75,7 @@ def train_on_series(
         iterations=iterations,
         restarts=restarts,
         seed=seed,
+        lags=lags,
     )
     options = SeriesOptions(
         roles=Roles(

@@ -47,7 +47,7 @@ async def test_a_tables_columns_are_suggested_and_can_be_changed(looks_right):
         await user.press("f8")
         await user.choose("ctrl+f", two_levels())
         looks_right(user)
-        await change(user, "Readings", "enter", "down", "down", "space", "enter", "ctrl+r")
+        await change(user, "Observations", "enter", "down", "down", "space", "enter", "ctrl+r")
     model = store.load("levels")
     assert (model.columns, model.states) == (("level",), ("high", "low"))
 
