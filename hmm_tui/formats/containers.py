@@ -61,7 +61,9 @@ def convert_workbook(data: bytes, name: str) -> dict[str, bytes]:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = {
-            title: book.get_sheet_by_name(title).to_python(skip_empty_area=False)
+            title: book.get_sheet_by_name(title, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             for title in book.sheet_names
         }
     except CalamineError:

@@ -10,6 +10,7 @@ from hmm_tui.formats.tables.table import Column, ColumnKind
 from hmm_tui.formats.tables.times import DAY, month_number, unwrap
 from hmm_tui.series.column_names import Hint, hint_of, says, words_of
 from hmm_tui.series.patterns import (
+    combine,
     count_distinct,
     fill_down,
     is_even,
@@ -89,14 +90,7 @@ def find_clock(columns: Sequence[Column], ids: dict[Column, Ints]) -> Clock | No
             if count_distinct(clock.times, times) > count_distinct(clock.times):
                 clock = clock.refine(column, times)
         elif hint_of(clock.columns[-1].name) < Hint.TIME or clock.is_dated:
-            owners.append(np.unique(clock.times, return_inverse=True)[1])
-            parts_ties = count_distinct(times, *owners) > 1.5 * count_distinct(*owners)
-            is_serial = hint >= Hint.TICK and count_distinct(times) == len(times)
-            if (
-                parts_ties
-                and not is_serial
-                and (hint is Hint.TIME or _acts_as_clock(column, times, owners))
-            ):
+            if _parts_ties(column, times, [*owners, combine(clock.times)], columns):
                 ends_a_day = any(0.9 * day < times.max() <= day for day in _DAY_LENGTHS)
                 is_stopwatch = hint <= Hint.TIMED and times.min() == 0 and not ends_a_day
                 clock = clock_of([column]) if is_stopwatch else clock.refine(column, times)
@@ -173,6 +167,17 @@ def _is_finer_part(column: Column, clock: Clock) -> bool:
         return False
     follows_hour = Hint.HOUR <= above < hint or (above is Hint.SECOND and says(column.name, "ms"))
     return (hint <= Hint.HOUR and is_calendar_part(column)) or (follows_hour and hint <= Hint.TIME)
+
+
+def _parts_ties(column: Column, times: Floats, keys: list[Ints], columns: Sequence[Column]) -> bool:
+    """Whether it orders the rows that share these keys, as trials do within a day."""
+    hint = hint_of(column.name)
+    if hint >= Hint.TICK and count_distinct(times) == len(times):  # It only numbers the rows.
+        return False
+    if hint is Hint.TIME and not runs_one_way(np.diff(times)):  # Rows of other names aren't ties.
+        keys = [*keys, *(c.codes().codes for c in columns if c.kind is ColumnKind.SYMBOLS)]
+    is_finer = count_distinct(times, *keys) > 1.5 * count_distinct(*keys)
+    return is_finer and (hint is Hint.TIME or _acts_as_clock(column, times, keys))
 
 
 def _acts_as_clock(column: Column, times: Floats, owners: list[Ints]) -> bool:

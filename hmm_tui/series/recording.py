@@ -198,7 +198,7 @@ def frames_in(
     if symbols:
         return frames_of(columns[0].codes(), symbols, place)
     frames = np.column_stack([column.numbers() for column in columns])
-    wrong = (frames > MAX_OBSERVATION) | (frames < -MAX_OBSERVATION)
+    wrong = np.abs(frames) > MAX_OBSERVATION
     rule = f"is beyond {MAX_OBSERVATION:g}, the limit. If it marks a gap, write NA."
     if are_counts:
         wrong = (frames < 0) | (frames > np.floor(frames)) | (frames > MAX_COUNT)

@@ -151,7 +151,7 @@ class TextColumn(Column):
 
     @cached_property
     def _seconds(self) -> Floats:
-        fields = times.read_fields(self._pieces)
+        fields = times.read_fields(self._pieces, self._starts)
         for row in np.flatnonzero(np.isnan(fields["is_time"])).tolist():
             if not is_missing(self.text(row)):
                 raise InputError(

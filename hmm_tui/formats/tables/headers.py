@@ -93,9 +93,8 @@ def stack_header(
     first, stop = at, at + 1
     while is_header_row(stop) and stop - at < _MOST_HEADER_ROWS:
         stop += 1
-    names_index = (
-        stop > at + 1 and not rows[stop - 1].cells[-1].strip() and bool(rows[stop - 1].cells[0])
-    )
+    last = rows[stop - 1].cells
+    names_index = stop > at + 1 and bool(last[0]) and not _filled(last[max(width // 2, 1) :])
     if not names_index and not has_repeats(rows[at].cells):
         return None
     if stop - at - names_index == 1 and has_repeats(rows[at].cells) and is_header_row(at - 1):
@@ -105,7 +104,7 @@ def stack_header(
     levels = [row.cells for row in rows[first : stop - names_index]]
     if first < at:  # A merged cell is saved in its first column alone.
         levels[0] = list(accumulate(levels[0], _fill_from_left))
-    index = rows[stop - 1].cells if names_index else []
+    index = last if names_index else []
     count = len(_filled(index)) or int(levels[0].count(levels[0][0]) == 1)
     leading = index[:count] or join_headings([cells[:count] for cells in levels[::-1]])
     return range(first, stop), [*leading, *join_headings([cells[count:] for cells in levels])]

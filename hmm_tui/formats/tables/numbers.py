@@ -141,7 +141,7 @@ def _as_json(text: str) -> Floats | None:
         values = _decode(f"[{text}]")
     except msgspec.DecodeError:
         return None
-    return np.array(values, dtype=np.float64) if values else None
+    return np.fromiter(values, np.float64, len(values)) if values else None
 
 
 def _as_floats(text: str) -> Floats | None:

@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import accumulate, count
+from itertools import count, pairwise
 from typing import Any
 
 import numpy as np
@@ -85,22 +85,24 @@ def month_number(name: str) -> int | None:
     return next((n for n, start in enumerate(_MONTHS, 1) if re.match(start, shape)), None)
 
 
-def read_fields(pieces: list[str]) -> Fields:
-    """Each piece is cells with NUL between them. The field `is_time` is NaN for other cells."""
-    sizes = [piece.count("\0") + 1 for piece in pieces]
-    fields: Fields = defaultdict(lambda: np.full(sum(sizes), np.nan))
-    for piece, stop, size in zip(pieces, accumulate(sizes), sizes, strict=True):
+def read_fields(pieces: list[str], starts: list[int]) -> Fields:
+    """Each piece is cells with NUL between them, and `starts` are the rows that bound the pieces.
+
+    The field `is_time` is NaN for a cell that is no time.
+    """
+    fields: Fields = defaultdict(lambda: np.full(starts[-1], np.nan))
+    for piece, (first, stop) in zip(pieces, pairwise(starts), strict=True):
         text = piece.encode("ascii", "replace") + b"\0"
         digits = np.frombuffer(text, np.uint8) - np.uint8(ord("0"))
-        for shape, rows, starts in _group_by_shape(text, size):
+        for shape, rows, places in _group_by_shape(text, stop - first):
             for name, found in (_match(shape) or {}).items():
                 value: Any = found
                 if isinstance(found, range):
                     value = 0.0
                     for place in found:
-                        value = 10 * value + digits[place:][starts]
+                        value = 10 * value + digits[place:][places]
                     value /= 10 ** len(found) if name == "fraction" else 1
-                fields[name][stop - size : stop][rows] = value
+                fields[name][first:stop][rows] = value
     return fields
 
 

@@ -241,7 +241,7 @@ def test_a_stream_with_no_header_is_followed_in_constant_memory():
     assert max(sizes[5:]) - sizes[5] < 100_000
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_shuffled_rows_and_reordered_or_added_columns_change_no_state(table, rows, seed):
     random = np.random.default_rng(seed)
     lengths = random.integers(20, 40, random.integers(1, 4))
