@@ -43,6 +43,11 @@ class Clock:
     def text(self, row: int) -> str:
         return " ".join(column.text(row) for column in self.columns)
 
+    @property
+    def is_coarse(self) -> bool:
+        """Whether it is a calendar, which another column may divide further."""
+        return self.is_dated or hint_of(self.columns[-1].name) < Hint.TIME
+
     @cached_property
     def is_regular(self) -> bool:
         """Whether there is one row for each tick, as in a single series."""
@@ -89,11 +94,12 @@ def find_clock(columns: Sequence[Column], ids: dict[Column, Ints]) -> Clock | No
         elif _is_finer_part(column, clock):
             if count_distinct(clock.times, times) > count_distinct(clock.times):
                 clock = clock.refine(column, times)
-        elif hint_of(clock.columns[-1].name) < Hint.TIME or clock.is_dated:
-            if _parts_ties(column, times, [*owners, combine(clock.times)], columns):
-                ends_a_day = any(0.9 * day < times.max() <= day for day in _DAY_LENGTHS)
-                is_stopwatch = hint <= Hint.TIMED and times.min() == 0 and not ends_a_day
-                clock = clock_of([column]) if is_stopwatch else clock.refine(column, times)
+        elif clock.is_coarse and _parts_ties(
+            column, times, [*owners, combine(clock.times)], columns
+        ):
+            ends_a_day = any(0.9 * day < times.max() <= day for day in _DAY_LENGTHS)
+            is_stopwatch = hint <= Hint.TIMED and times.min() == 0 and not ends_a_day
+            clock = clock_of([column]) if is_stopwatch else clock.refine(column, times)
     if clock:
         return clock
     unnamed = (c for c in columns if hint_of(c.name) is Hint.NONE and _is_axis(c, c is columns[0]))

@@ -94,7 +94,7 @@ def stack_header(
     while is_header_row(stop) and stop - at < _MOST_HEADER_ROWS:
         stop += 1
     last = rows[stop - 1].cells
-    names_index = stop > at + 1 and bool(last[0]) and not _filled(last[max(width // 2, 1) :])
+    names_index = stop > at + 1 and bool(last[0]) and not _filled(last[width // 2 :])
     if not names_index and not has_repeats(rows[at].cells):
         return None
     if stop - at - names_index == 1 and has_repeats(rows[at].cells) and is_header_row(at - 1):

@@ -22,7 +22,7 @@ def two_levels():
 
 async def change(user, title, *keys):
     await user.press("home")
-    await user.click(f" {title}  ")
+    await user.click(f" {title:<12} ")
     await user.press(*keys)
 
 
