@@ -35,7 +35,9 @@ def test_earthquakes_reach_the_published_likelihoods(data, train, run, states, p
     model, said = train(file, "--states", states)
     assert "Poisson" in said
     found = run("score", file, "-m", model, "--json").objects[0]
-    assert found["log_likelihood"] == pytest.approx(published, abs=0.001)
+    assert f"Log-likelihood: {published}" in said
+    # The published maximum is sure of its first state, and the saved model isn't.
+    assert published - 0.2 < found["log_likelihood"] < published
 
 
 def test_the_nile_changes_once_after_1898(data, train, rows):
@@ -48,7 +50,7 @@ def test_the_nile_changes_once_after_1898(data, train, rows):
 def test_squats_are_counted(data, table, train, run, repetitions):
     kept = [row for row in read(data / "reps/squat.csv") if int(row["rep"]) <= repetitions]
     file = table(**{name: [row[name] for row in kept] for name in kept[0]})
-    model, _ = train(file, "--states", 2, "--sequence", "subject", "--columns", "knee_l")
+    model, _ = train(file, "--repetitions", "--sequence", "subject", "--columns", "knee_l")
     found = run("decode", file, "-m", model, "--json").objects
     assert Counter(one["entries"]["state2"] for one in found) == {repetitions: 10}
 
