@@ -57,8 +57,8 @@ def _has_reached_data(layout: Layout, columns: Sequence[str], symbols: Sequence[
         return True
     if symbols:
         return any(cell.strip() in symbols for cell in layout.body[-1])
-    readings = sum(not is_word(cell) for cell in layout.body[-1])
-    return (bool(layout.value_columns) and readings >= len(columns)) or len(layout.body) > 2
+    values = sum(not is_word(cell) for cell in layout.body[-1])
+    return (bool(layout.value_columns) and values >= len(columns)) or len(layout.body) > 2
 
 
 def _follow_sequences(

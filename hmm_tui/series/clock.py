@@ -195,7 +195,7 @@ def _acts_as_clock(column: Column, times: Floats, owners: list[Ints]) -> bool:
         bool(owners) and runs_one_way(np.diff(times[np.lexsort(owners)])[_same_owner(owners)])
     )
     restarts = times[1:][steps < 0]
-    is_ordered |= 1 < len(restarts) <= len(steps) / 3 and bool((restarts == times[0]).all())
+    is_ordered |= 1 < len(restarts) <= (steps > 0).sum() / 2 and bool((restarts == times[0]).all())
     is_counter = Hint.TICK <= hint <= Hint.SESSION
     if is_ordered and not is_counter and column.name != "T":
         return True

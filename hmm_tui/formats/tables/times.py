@@ -132,21 +132,21 @@ def possible_orders(fields: Fields) -> list[str]:
         _MONTH_FIRST: first <= 12 and "has_points" not in fields,
         _YEAR_FIRST: second <= 12 and np.nanmax(fields["year"]) <= 31,
     }
-    readings = {order: to_seconds(fields, order) for order in is_possible if is_possible[order]}
-    if len(readings) < 2:
-        return list(readings) or [_DAY_FIRST, _MONTH_FIRST]
+    candidates = {order: to_seconds(fields, order) for order in is_possible if is_possible[order]}
+    if len(candidates) < 2:
+        return list(candidates) or [_DAY_FIRST, _MONTH_FIRST]
     # The way in which the file is sorted is the right one, and then the shortest span.
-    signs = {order: np.sign(np.nan_to_num(np.diff(each))) for order, each in readings.items()}
+    signs = {order: np.sign(np.nan_to_num(np.diff(each))) for order, each in candidates.items()}
     turns = {order: min((each > 0).sum(), (each < 0).sum()) for order, each in signs.items()}
     if 4 * min(turns.values()) < len(fields["first"]):
-        readings = {
-            order: readings[order] for order in turns if turns[order] == min(turns.values())
+        candidates = {
+            order: candidates[order] for order in turns if turns[order] == min(turns.values())
         }
     shortest = min(
-        readings, key=lambda order: np.nanmax(readings[order]) - np.nanmin(readings[order])
+        candidates, key=lambda order: np.nanmax(candidates[order]) - np.nanmin(candidates[order])
     )
-    rivals = [each for order, each in readings.items() if order != _YEAR_FIRST]
-    rows = np.argsort(readings[shortest], kind="stable")
+    rivals = [each for order, each in candidates.items() if order != _YEAR_FIRST]
+    rows = np.argsort(candidates[shortest], kind="stable")
     agree = shortest == _YEAR_FIRST or not any((np.diff(each[rows]) < 0).any() for each in rivals)
     return [shortest] if agree else [_DAY_FIRST, _MONTH_FIRST]
 

@@ -15,7 +15,7 @@ from hmm_tui.formats.text_source import TextSource
 from hmm_tui.hmm.model import HMM
 from hmm_tui.series.classes import ClassModel
 from hmm_tui.series.frontend.options import SeriesOptions, check_options
-from hmm_tui.series.frontend.training_data import TrainingData, describe_extent, prepare_data
+from hmm_tui.series.frontend.training_data import PreparedTables, describe_extent, prepare_data
 from hmm_tui.series.model import SeriesModel
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.phrasing import counted
@@ -87,7 +87,9 @@ def train_on_tables(
     )
 
 
-def _train_afresh(given: TrainingData, options: SeriesOptions, progress: Progress) -> TrainedSeries:
+def _train_afresh(
+    given: PreparedTables, options: SeriesOptions, progress: Progress
+) -> TrainedSeries:
     data, states, recipe = given.data, options.states, options.recipe
     names = given.labels or options.state_names
     unlabelled = 0 if data.labels is None else int(np.count_nonzero(data.labels == MISSING))
@@ -114,7 +116,7 @@ def _train_afresh(given: TrainingData, options: SeriesOptions, progress: Progres
 
 
 def _continue_training(
-    start: SeriesModel, given: TrainingData, options: SeriesOptions, progress: Progress
+    start: SeriesModel, given: PreparedTables, options: SeriesOptions, progress: Progress
 ) -> TrainedSeries:
     hmm = HMM.from_chain(start.hmm.chain, start.hmm.emission).fit(
         given.data,
@@ -131,7 +133,7 @@ def _continue_training(
 
 
 def _train_each_class(
-    given: TrainingData, options: SeriesOptions, progress: Progress
+    given: PreparedTables, options: SeriesOptions, progress: Progress
 ) -> TrainedSeries:
     assert given.classes is not None and isinstance(options.states, int)
     classes = given.labels

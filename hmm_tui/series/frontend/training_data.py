@@ -26,7 +26,7 @@ from hmm_tui.support.quoting import listed, quoted
 _ROWS_JUDGED = 20
 
 
-class TrainingData(NamedTuple):
+class PreparedTables(NamedTuple):
     data: Sequences  # with each frame's label, if a column has them
     schema: Schema
     columns: tuple[str, ...]  # as the schema's, which has none if the table has no header
@@ -35,7 +35,7 @@ class TrainingData(NamedTuple):
     notes: tuple[str, ...]
 
 
-def prepare_data(tables: Sequence[Table], options: SeriesOptions) -> TrainingData:
+def prepare_data(tables: Sequence[Table], options: SeriesOptions) -> PreparedTables:
     """No sequence runs on from one table into the next."""
     start, recipe = options.start, options.recipe
     for table in tables:
@@ -71,7 +71,7 @@ def prepare_data(tables: Sequence[Table], options: SeriesOptions) -> TrainingDat
     if not tables[0].has_header and roles.columns == tables[0].names:
         schema = replace(schema, columns=())
     notes = (*_describe(recordings, data, schema, left_out), *compare_units(recordings))
-    return TrainingData(data, schema, roles.columns, labels if truth else (), classes, notes)
+    return PreparedTables(data, schema, roles.columns, labels if truth else (), classes, notes)
 
 
 def describe_extent(data: Sequences) -> str:
