@@ -19,6 +19,7 @@ from hmm_tui.text.unspaced import is_spaced
 
 JUDGED_CHARACTERS = 1_000_000
 _SYLLABLES_PER_BATCH = 20_000
+_RECENT_SENTENCES = 512
 _UNJOINED_PER_JOINED = 20  # more known words left apart than this, and the underscores are strays
 _JOINED_LETTERS = re.compile(r"[Aa][Aa´]*(?:_[Aa][Aa´]*)+")
 
@@ -41,6 +42,7 @@ class Splitter:
     ) -> None:
         self._segmenter = segmenter
         self._knows_word = knows_word
+        self._recent: dict[object, tuple[list[str], ScoredInput]] = {}
         self._contractions = conventions.contractions
         self._is_unspaced = conventions.longest_unspaced > 0
         self._tokenizer = Tokenizer(
@@ -82,14 +84,35 @@ class Splitter:
         sentences = self._join(sentences, forced, raw)
         return self._expand(sentences) if raw else sentences
 
-    def segmentation(self, text: str, joins: Joins) -> list[Segmentation]:
-        if not self._segmenter:
-            return []
-        found = []
+    def split_explained(
+        self, text: str, raw: bool, joins: Joins
+    ) -> list[tuple[list[Word], Segmentation | None]]:
+        """Each sentence's words, and from the same pass the segmenter's scores, if it was used."""
+        if not (raw and self._segmenter):
+            return [(words, None) for words in words_in(text, self.split(text, raw, joins))]
+        sentences, segmentations = [], []
         for syllables in self._syllables(text, True, joins):
             tokens = [syllable.text for syllable in syllables]
             forced = self._force_joins(syllables, [tokens], True, joins)
-            found.append(Segmentation(syllables, ScoredSyllables(self._segmenter, tokens, forced)))
+            words, scored = self._segment(self._segmenter, tuple(tokens), forced)
+            sentences.append(words)
+            segmentations.append(Segmentation(syllables, scored))
+        return list(zip(words_in(text, self._expand(sentences)), segmentations, strict=True))
+
+    def segmentation(self, text: str, joins: Joins) -> list[Segmentation]:
+        return [found for _, found in self.split_explained(text, True, joins) if found]
+
+    def _segment(
+        self, segmenter: Segmenter, tokens: tuple[str, ...], forced: Mapping[int, bool]
+    ) -> tuple[list[str], ScoredInput]:
+        """Keeps recent sentences, so that after a key press only the changed one is scored."""
+        key = tokens, tuple(forced.items())
+        if (found := self._recent.get(key)) is None:
+            if len(self._recent) >= _RECENT_SENTENCES:
+                self._recent.clear()
+            scored = ScoredSyllables(segmenter, tokens, forced)
+            joins = iter(inference.viterbi(scored.lattice).states.tolist())
+            found = self._recent[key] = _join_tokens(tokens, joins), scored
         return found
 
     def _knows_syllable(self, token: str) -> bool:
@@ -152,16 +175,17 @@ class Splitter:
             joins = iter(inference.viterbi(lattice).states.tolist())
         else:
             joins = map(forced.get, count())
-        joined = []
-        for tokens in sentences:
-            words: list[str] = []
-            for token in tokens:
-                if next(joins):
-                    words[-1] = f"{words[-1]}_{token}"
-                else:
-                    words.append(token)
-            joined.append(words)
-        return joined
+        return [_join_tokens(tokens, joins) for tokens in sentences]
+
+
+def _join_tokens(tokens: Sequence[str], joins: Iterator[int | None]) -> list[str]:
+    words: list[str] = []
+    for token in tokens:
+        if next(joins):
+            words[-1] = f"{words[-1]}_{token}"
+        else:
+            words.append(token)
+    return words
 
 
 def _split_at_underscores(word: Word, joins: Joins) -> list[Word]:

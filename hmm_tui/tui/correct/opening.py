@@ -16,6 +16,7 @@ from hmm_tui.tui.correct.source_corpus import (
     file_source,
     read_source_corpus,
     source_path,
+    tag_column_in,
     typed_source,
     with_corrected_sentences,
 )
@@ -68,8 +69,11 @@ def switch_model(
     corrections: Corrections, model: TextModel, cursor: WordPlace, progress: Progress
 ) -> OpenedCorpus:
     """The same text for another model."""
-    path = corrections.corpus.path
-    if path and model.tag_column != corrections.model.tag_column:
+    path, content = corrections.corpus.path, corrections.corpus.content
+    columns = {
+        (each.tag_column, tag_column_in(content, each)) for each in (model, corrections.model)
+    }
+    if path and len(columns) > 1:
         return open_file(path, model, progress)
     after = corrections.with_model(model, progress)
     return OpenedCorpus(after, cursor, list(_foreign_tags(after)), {})

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 
 from hmm_tui.formats.atomic import atomic_write
-from hmm_tui.formats.corpora.conllu import retag
+from hmm_tui.formats.corpora.conllu import column_to_write, retag
 from hmm_tui.formats.corpora.corpus import CorpusFormat
 from hmm_tui.formats.corpora.writing import format_sentence
 from hmm_tui.formats.text_source import TextSource
@@ -18,7 +18,7 @@ from hmm_tui.support.phrasing import counted
 from hmm_tui.support.progress import Progress, Step
 from hmm_tui.text.model import TextModel
 from hmm_tui.tui.correct.corrections import Corrections, TagStatus
-from hmm_tui.tui.correct.source_corpus import SourceCorpus
+from hmm_tui.tui.correct.source_corpus import SourceCorpus, tag_column_in
 
 _SUFFIXES = {
     CorpusFormat.CONLLU: ".conllu",
@@ -117,11 +117,16 @@ def _pieces(corrections: Corrections, format: CorpusFormat, progress: Progress) 
             progress(Step("writing", index, len(corrections.sentences)))
             yield [token.tag for token in corrections.tokens(index)]
 
-    corpus, column, tags = corrections.corpus, corrections.model.tag_column, all_tags()
+    corpus, model, tags = corrections.corpus, corrections.model, all_tags()
+    column = column_to_write(model.labels, model.tag_column)
     if format is corpus.format is CorpusFormat.CONLLU:
+        if corpus.is_tagged:
+            column = tag_column_in(corpus.content, model)
         source = TextSource([corpus.content], corpus.name)
         pieces = retag(source, lambda batch: [next(tags) for _ in batch], column)
         yield from (source.encode(piece, first=not index) for index, piece in enumerate(pieces))
     else:
-        for sentence, own in zip(corrections.sentences, tags, strict=True):
-            yield format_sentence(sentence.words, own, format, column, sentence.text).encode()
+        for number, (sentence, own) in enumerate(zip(corrections.sentences, tags, strict=True), 1):
+            yield format_sentence(
+                sentence.words, own, format, column, sentence.text, number
+            ).encode()

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from urllib.parse import quote_from_bytes, unquote_to_bytes
 
 from hmm_tui.formats.corpora.conllu import UNSPECIFIED
-from hmm_tui.formats.corpora.corpus import CorpusFormat, Entry
-from hmm_tui.formats.corpora.reader import read_entries
+from hmm_tui.formats.corpora.corpus import CorpusFormat, CorpusSentence
+from hmm_tui.formats.corpora.reader import find_tag_column, read_entries
 from hmm_tui.formats.journal import Correction, Source
 from hmm_tui.formats.sniff import sniff
 from hmm_tui.formats.text_source import TextSource
@@ -76,6 +76,11 @@ def file_source(path: Path, model: TextModel) -> Source:
     return Source(quote_from_bytes(os.fsencode(path.resolve())), model.tag_column)
 
 
+def tag_column_in(content: bytes, model: TextModel) -> str:
+    """The column of a CoNLL-U file that holds tags like the model's."""
+    return find_tag_column(TextSource([content], ""), model.tag_column, model.labels)
+
+
 def read_source_corpus(path: Path, model: TextModel, progress: Progress) -> SourceCorpus:
     kind = sniff(TextSource.of_path(path))
     content = path.read_bytes()
@@ -83,7 +88,7 @@ def read_source_corpus(path: Path, model: TextModel, progress: Progress) -> Sour
     format = CorpusFormat[kind.name] if kind.is_corpus else None
     if format:
         sentences = _read_tagged(
-            read_entries(source, model.tag_column, may_be_untagged=True), progress
+            read_entries(source, tag_column_in(content, model), may_be_untagged=True), progress
         )
     else:
         sentences = _read_untagged(TextInput(source, model), progress)
@@ -105,7 +110,7 @@ def with_corrected_sentences(
     return SourceCorpus(source, found)
 
 
-def _read_tagged(entries: Iterable[Entry], progress: Progress) -> list[SourceSentence]:
+def _read_tagged(entries: Iterable[CorpusSentence], progress: Progress) -> list[SourceSentence]:
     sentences: list[SourceSentence] = []
     for pairs, line, text, _ in entries:
         if len(sentences) % 1000 == 0:

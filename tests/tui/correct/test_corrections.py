@@ -117,7 +117,7 @@ def test_every_format_reads_back(source, tmp_path, format):
     corrections.correct({WordPlace(0, 2): "A"})
     out = tmp_path / results.suggested_file(corrections.corpus, format)
     results.save_corpus(corrections, out, format, False, silently)
-    sentences = read_corpus(TextSource.of_path(out)).sentences
+    sentences = read_corpus(TextSource.of_path(out), "xpos").sentences
     assert ["".join(tag for _, tag in each) for each in sentences] == ["NVA", "PVNAEN", "NVN"]
     assert not list(unsaved_work())
     assert len(opened(source).by_place) == 1

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
 
 from hmm_tui.analysis.scored_input import ScoredInput
 from hmm_tui.jobs.typed_input import (
@@ -58,10 +57,8 @@ class TextReader(Reader):
         return (match.span() for match in _BLOCK.finditer(text))
 
     def split(self, block: str, raw: bool, joins: Joins) -> list[TypedSentence]:
-        split = self._model.split(block, raw, dict(joins))
-        found = self._model.segmentation(block, dict(joins)) if raw else []
         sentences = []
-        for words, segmentation in zip_longest(split, found):
+        for words, segmentation in self._model.splitter.split_explained(block, raw, dict(joins)):
             syllables = None
             if segmentation:
                 located, scored = segmentation
