@@ -27,7 +27,7 @@ async def test_an_error_in_training_names_no_option_of_the_command():
         await user.choose("ctrl+f", "two.csv")
         await user.click("Emission")
         await user.press("right", "ctrl+r")
-        assert "A categorical model reads one column" in user.screen, user.screen
+        assert "A model of symbols reads one column" in user.screen, user.screen
         assert "--columns" not in user.screen
 
 
