@@ -1,17 +1,16 @@
 """`hmm-tui tag`"""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
-import msgspec
 import typer
 
 from hmm_tui.analysis.scored_input import DOUBTFUL_BELOW
 from hmm_tui.cli import output
 from hmm_tui.cli.destination import deliver, file_in, require_apart
-from hmm_tui.cli.inputs import open_input
+from hmm_tui.cli.inputs import find_input
 from hmm_tui.cli.options import (
     ForceOption,
     InputArgument,
@@ -19,18 +18,17 @@ from hmm_tui.cli.options import (
     ModelOption,
     RawOption,
     SegmentedOption,
-    chosen_rawness,
 )
 from hmm_tui.formats.corpora.corpus import CorpusFormat
-from hmm_tui.formats.corpora.writing import format_sentence
 from hmm_tui.formats.text_source import TextSource
 from hmm_tui.jobs import store
 from hmm_tui.support.errors import InputError
-from hmm_tui.text.frontend.tagging import Passage, TextInput, load_text_model, tag_passages, tags_of
+from hmm_tui.text.frontend import tag_output
+from hmm_tui.text.frontend.options import choose_rawness
+from hmm_tui.text.frontend.tag_output import Batches
+from hmm_tui.text.frontend.tagging import TextInput, load_text_model, tag_passages
 from hmm_tui.text.frontend.word_list import read_word_list
-from hmm_tui.text.model import TaggedSentence, TextModel
-from hmm_tui.text.sentences import locate
-from hmm_tui.views.printable import printable
+from hmm_tui.text.model import TextModel
 
 _FORMAT_OF_SUFFIX = {
     ".conllu": CorpusFormat.CONLLU,
@@ -38,14 +36,15 @@ _FORMAT_OF_SUFFIX = {
     ".jsonl": CorpusFormat.JSON_LINES,
 }
 
-Batches = Iterable[list[Passage]]
-
 
 def command(
     text: InputArgument = None,
     model_name: ModelOption = store.DEFAULT_MODEL,
     raw: RawOption = False,
     segmented: SegmentedOption = False,
+    by_line: Annotated[
+        bool, typer.Option("--by-line", help="End a sentence at every line, even in wrapped prose.")
+    ] = False,
     words: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Your own words, one a line, as 'word' or 'word/TAG'."),
@@ -73,8 +72,8 @@ def command(
     """Tag text with parts of speech.
 
     Text with words joined by underscores is taken as segmented; any other is segmented for you.
-    In a pipe, each line comes back as a line of word/TAG. A CoNLL-U file comes back with a new tag
-    column, and all else as it was.
+    Wrapped prose is tagged as if it weren't wrapped. In a pipe, each line comes back as a line of
+    word/TAG. A CoNLL-U file comes back with a new tag column, and all else as it was.
 
     \b
     Examples:
@@ -85,102 +84,40 @@ def command(
     """
     if corpus_format and (as_json or doubtful):
         raise InputError("--format writes a whole corpus: give it without --json or --doubtful.")
-    rawness = chosen_rawness(raw, segmented)
+    rawness = choose_rawness(raw, segmented)
     model = load_text_model(model_name)
     if words:
         model = model.with_words(read_word_list(TextSource.of_path(words), model.labels))
-    source = open_input(text)
+    source = find_input(text).open_text()
     target = file_in(target)
     require_apart(target, source.path, words, store.locate(model_name))
     is_typed = text in (None, [], ["-"]) and sys.stdin.isatty()
-    given = TextInput(source, model, rawness, is_typed)
+    given = TextInput(source, model, rawness, is_typed, by_line=by_line)
 
     if target and not corpus_format:
         corpus_format = _FORMAT_OF_SUFFIX.get(target.suffix.lower())
     corpus_format = corpus_format or given.corpus_format
     if as_json:
-        pieces = _as_json(given.batches(), model, doubtful)
+        pieces = tag_output.write_json(given.batches(), model, doubtful)
     elif doubtful:
-        pieces = _doubts(given.batches(), model, to_screen=not target)
+        pieces = _write_doubts(given.batches(), model, to_screen=not target)
     elif corpus_format is given.corpus_format is CorpusFormat.CONLLU:
         pieces = given.retagged()
     elif corpus_format:
-        pieces = _as_corpus(given.batches(), model, corpus_format)
+        pieces = tag_output.write_corpus(given.batches(), model, corpus_format)
     elif output.on_terminal() and not target:
         _show(given.batches(), model)
         return
     else:
-        pieces = _as_lines(given.batches(), model)
+        pieces = tag_output.write_lines(given.batches(), model)
     deliver(pieces, target, force)
 
 
-def _as_lines(batches: Batches, model: TextModel) -> Iterator[bytes]:
-    ending_of = {tag: f"/{tag} " for tag in model.labels}.__getitem__
-    is_line_begun = False
-    for batch in batches:
-        tags = tags_of(batch, model)
-        pieces = []
-        for passage in batch:
-            for words in passage.sentences:
-                halves = words * 2
-                halves[::2], halves[1::2] = words, map(ending_of, next(tags))
-                tagged = "".join(halves)[:-1]
-                pieces += [
-                    " " * is_line_begun,
-                    tagged if tagged.isprintable() else printable(tagged),
-                ]
-                is_line_begun = True
-            if passage.ends_line:
-                pieces.append("\n")
-                is_line_begun = False
-        yield "".join(pieces).encode()
-
-
-def _as_corpus(batches: Batches, model: TextModel, chosen: CorpusFormat) -> Iterator[bytes]:
-    keeps_text = chosen in (CorpusFormat.CONLLU, CorpusFormat.JSON_LINES)
-    for batch in batches:
-        tags = tags_of(batch, model)
-        pieces = []
-        for passage in batch:
-            texts = [passage.text] * len(passage.sentences)
-            if keeps_text and passage.start is not None:
-                located = locate(passage.text, passage.sentences)
-                texts = [passage.text[spans[0][0] : spans[-1][1]] for spans in located]
-            for words, text in zip(passage.sentences, texts, strict=True):
-                pieces.append(format_sentence(words, next(tags), chosen, model.tag_column, text))
-        yield "".join(pieces).encode()
-
-
-def _doubtful_positions(sentence: TaggedSentence) -> list[int]:
-    return [at for at, chance in enumerate(sentence.confidence) if chance < DOUBTFUL_BELOW]
-
-
-def _as_json(batches: Batches, model: TextModel, only_doubtful: bool) -> Iterator[bytes]:
-    encoder = msgspec.json.Encoder()
-    for batch in batches:
-        objects = []
-        for passage, sentences in tag_passages(batch, model):
-            for sentence in sentences:
-                found = {**sentence._asdict(), "line": passage.line}
-                if spans := found.pop("spans"):
-                    found["offsets"] = spans
-                if only_doubtful:
-                    found["doubtful"] = [at + 1 for at in _doubtful_positions(sentence)]
-                if found.get("doubtful", True):
-                    objects.append(found)
-        yield encoder.encode_lines(objects)
-
-
-def _doubts(batches: Batches, model: TextModel, to_screen: bool) -> Iterator[bytes]:
+def _write_doubts(batches: Batches, model: TextModel, to_screen: bool) -> Iterator[bytes]:
     from hmm_tui.text.frontend.tagged import Doubt
 
     for batch in batches:
-        lines = [
-            Doubt.at(passage.line, sentence, position)
-            for passage, sentences in tag_passages(batch, model)
-            for sentence in sentences
-            for position in _doubtful_positions(sentence)
-        ]
+        lines = [Doubt.at(*place) for place in tag_output.find_doubtful_words(batch, model)]
         if to_screen and output.on_terminal():
             output.show(*(line.styled(model.labels) for line in lines))
         else:

@@ -12,3 +12,10 @@ LEADING = frozenset(f"{name}." for name in (_VIETNAMESE + _ENGLISH).split())
 
 # These look like initials, but are words before a full stop.
 ONE_LETTER_WORDS = frozenset(f"{word}." for word in "IỪỜỒÀẠƠÝ")
+
+# Treebanks part these from the number before them: 500ml is 500 and ml.
+_UNITS = """
+    ml mL cl dl l L cc mg g gr kg lb lbs oz mm cm dm m km ft m2 m² m3 m³ cm2 cm² km2 km² ha
+    kB KB MB GB TB Mbps Hz kHz MHz GHz mAh W kW kWh MW kcal ms mph
+"""
+UNITS = tuple(_UNITS.split())

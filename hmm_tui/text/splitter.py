@@ -16,11 +16,15 @@ from hmm_tui.text.segmenter.hmm import Segmenter
 from hmm_tui.text.sentences import Word, sentences_of, words_in
 from hmm_tui.text.tokenizer import Tokenizer, classes_of
 from hmm_tui.text.unspaced import is_spaced
+from hmm_tui.text.wrapping import unwrap
 
 JUDGED_CHARACTERS = 1_000_000
 _SYLLABLES_PER_BATCH = 20_000
 _RECENT_SENTENCES = 512
-_UNJOINED_PER_JOINED = 20  # more known words left apart than this, and the underscores are strays
+# Text is raw if it leaves more known words unjoined than this, for each word that it joins.
+_UNJOINED_PER_WORD, _UNJOINED_PER_NAME = 3, 0.5
+_JUDGED_FIRST = 20_000  # characters, which settle it if they join many words
+_MANY_JOINED = 200
 _JOINED_LETTERS = re.compile(r"[Aa][Aa´]*(?:_[Aa][Aa´]*)+")
 
 # For the syllable that starts at a character offset: whether it joins the one before.
@@ -60,11 +64,19 @@ class Splitter:
             return is_spaced(text, self._knows_word)
         if "_" not in text:
             return False
-        tokens = self._tokenizer.tokens(text, raw=True)
-        joined = sum(self._is_joined_word(token) for token in tokens if "_" in token)
+        for part in dict.fromkeys([text[:_JUDGED_FIRST], text]):
+            tokens = self._tokenizer.tokens(part, raw=True)
+            joined = [token for token in tokens if "_" in token and self._is_joined_word(token)]
+            if len(joined) >= _MANY_JOINED:
+                break
         if not joined or not self._segmenter:
-            return joined > 0
-        return self._segmenter.count_known_words(tokens) <= _UNJOINED_PER_JOINED * joined
+            return bool(joined)
+        # People write Minh_Anh in text that they never segmented.
+        names = sum(word.istitle() for word in joined)
+        if names == len(joined) == 1:
+            return False
+        allowed = _UNJOINED_PER_WORD * (len(joined) - names) + _UNJOINED_PER_NAME * names
+        return self._segmenter.count_known_words(tokens) < allowed
 
     def split_lines(self, lines: Sequence[str], raw: bool) -> list[list[list[str]]]:
         """For each line, the words of each of its sentences."""
@@ -76,7 +88,7 @@ class Splitter:
 
     def split(self, text: str, raw: bool, joins: Joins) -> list[list[str]]:
         if not joins:
-            sentences = [each for line in text.splitlines() for each in self._sentences(line, raw)]
+            sentences = [each for line in unwrap(text) for each in self._sentences(line, raw)]
             return self._words(sentences) if raw else sentences
         located = self._syllables(text, raw, joins)
         sentences = [[syllable.text for syllable in syllables] for syllables in located]
@@ -131,7 +143,7 @@ class Splitter:
         return sentences_of(line, self._tokenizer.tokens(line, raw=raw), raw=raw)
 
     def _syllables(self, text: str, raw: bool, joins: Joins) -> list[list[Word]]:
-        lines = text.splitlines()
+        lines = unwrap(text)
         located = words_in(text, [each for line in lines for each in self._sentences(line, raw)])
         if all(joins.values()):
             return located

@@ -7,7 +7,8 @@ from enum import IntEnum, auto
 from functools import partial
 from itertools import accumulate, chain
 
-from hmm_tui.text.abbreviations import LEADING, ONE_LETTER_WORDS
+from hmm_tui.formats.sentence_ends import EMOTICON
+from hmm_tui.text.abbreviations import LEADING, ONE_LETTER_WORDS, UNITS
 from hmm_tui.text.conventions import Conventions, plain, usual_form
 from hmm_tui.text.digit_groups import join_digit_groups
 from hmm_tui.text.memo import Memo
@@ -26,7 +27,7 @@ class _Classes(dict[int, str]):
         category = unicodedata.category(character)
         if category in ("Lu", "Lt"):
             name = "A"
-        elif character in INVISIBLE:
+        elif character in INVISIBLE or 0xE0020 <= code <= 0xE007F:  # the latter spell out a flag
             name = "´"
         elif category == "So" or (category == "Sk" and code > 0xFFFF):
             name = "S"
@@ -52,7 +53,6 @@ _TOKEN = re.compile(
              | \.(?!A´*a))                               # TP.HCM and a.txt, but not xong.Sau
           {_RUN})*+
       (?:(?<=0)% | (?<=A)(?:\+\+|\#)(?![Aa0]))?)
-    | ^(?:[:;=]-?[()]++ | :-?[Aa])$                      # an emoticon
     | [?!]++ | (?P<repeated>[-.*=+<>~'^…—])(?P=repeated)*+
     | S[S´]*+                                           # emoji
     | .´*
@@ -66,6 +66,17 @@ _SUBSTANCE = re.compile("[Aa0S]")
 _INNER_COMMA = re.compile(r"(?<=[a´])([,;])(?=[Aa])")
 _SHORT_FORM = re.compile(r"[a-z]{1,2}\.|[A-Z][A-Za-z]{0,3}\.")
 _INITIAL = re.compile(r"(?:A[Aa´]{0,3}\.)*A´*\.")  # Q. and Ph.D.
+_URL_START = re.compile(
+    r"(?:https?|ftp)://|(?<![\w.-])www\.|(?<=[^\x00-\x7f]\.)www\.", re.IGNORECASE
+)
+_QUANTITY = re.compile(rf"([-+]?\d[\d.,/-]*)({'|'.join(UNITS)})")
+# An emoticon, perhaps typed against a word or before a stop. In (a):(b) there is none.
+_WITH_EMOTICON = re.compile(
+    rf"(?: (?P<before>[^()/:;=<^]*[^\W\d_][.!?,]*) (?=[:;=<^]) )? (?P<face>{EMOTICON.pattern})"
+    r"(?P<after>[.,!?]*)",
+    re.VERBOSE,
+)
+_FACES = (":D", ":v", "<3")
 _ORDINAL = re.compile(r"\d{1,3}\.")
 
 
@@ -122,6 +133,9 @@ class Tokenizer:
             return []
         if self._conventions.keeps(chunk):
             return [chunk]
+        if parts := _split_off_specials(chunk):
+            before, special, after = parts
+            return [*self._cut(style, before), *filter(None, [special]), *self._cut(style, after)]
         pieces = self._raw_pieces(chunk, bare) if style is _Style.RAW else _segmented_pieces(chunk)
         tokens: list[str] = []
         for piece in pieces:
@@ -157,6 +171,9 @@ class Tokenizer:
         for match in _TOKEN.finditer(classes_of(masked)):
             piece = chunk[match.start() : match.end()]
             if match["word"] and "_" not in piece and not keeps(piece):
+                if quantity := _QUANTITY.fullmatch(piece):
+                    yield from quantity.groups()
+                    continue
                 yield from piece.partition("-") if self._has_dash(piece) else cut(piece)
             else:
                 yield piece
@@ -171,6 +188,19 @@ class Tokenizer:
             and self._knows_syllable(right)
             and not (self._knows_word(f"{left}_{right}") or self._knows_word(left + right))
         )
+
+
+def _split_off_specials(chunk: str) -> tuple[str, str, str] | None:
+    """What comes before an emoticon, the emoticon, and the rest; or a cut before a URL."""
+    if (url := _URL_START.search(chunk)) and "/" not in (before := chunk[: url.start()]):
+        return (before, "", chunk[url.start() :]) if before and before[-1] != "+" else None
+    found = _WITH_EMOTICON.fullmatch(chunk)
+    # After a word, a colon with a letter or a digit is as likely a label's, as in Note:A.
+    if not found or (
+        found["before"] and found["face"][-1].isalnum() and found["face"] not in _FACES
+    ):
+        return None
+    return found["before"] or "", found["face"], found["after"]
 
 
 def _is_letters(text: str) -> bool:

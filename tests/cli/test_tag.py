@@ -65,7 +65,9 @@ def test_a_file_is_judged_once(run, tmp_path):
 def test_a_treebank_changes_only_in_its_tag_column(run, tmp_path, encoding):
     (tmp_path / "in.conllu").write_bytes(TREEBANK.format("_", "X").encode(encoding))
     run("tag", tmp_path / "in.conllu", *TEXTBOOK, "-o", tmp_path / "out.conllu")
-    assert (tmp_path / "out.conllu").read_bytes() == TREEBANK.format("N", "V").encode(encoding)
+    # N and V aren't universal tags, so they go to XPOS.
+    expected = TREEBANK.replace("\tNc\t", "\tN\t").replace("y\t{}\t_", "y\t{}\tV").format("_", "X")
+    assert (tmp_path / "out.conllu").read_bytes() == expected.encode(encoding)
 
 
 def test_an_untagged_treebank_as_json(run):

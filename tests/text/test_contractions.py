@@ -9,7 +9,8 @@ import hmm_tui
 from hmm_tui.formats.corpora.corpus import CorpusFormat
 from hmm_tui.formats.corpora.writing import format_sentence
 from hmm_tui.formats.text_source import TextSource
-from hmm_tui.jobs.evaluation import evaluate
+from hmm_tui.jobs.inputs import Input
+from hmm_tui.text.frontend.evaluation import evaluate
 from hmm_tui.text.frontend.training import train_from_corpora
 
 ROWS = """
@@ -54,9 +55,10 @@ def test_conllu_gets_the_range_back(french):
     ]
 
 
-def test_scores_on_raw_text_say_where_the_words_were_given(french):
-    (note,) = evaluate(french, TextSource.of_text(TREEBANK), raw=True).notes
-    assert note.startswith("In 2 of 2 sentences")
+def test_scores_on_raw_text_align_the_words_of_contractions(french):
+    # The second des is left whole, so de and les are missed.
+    trial = evaluate(french, Input.of_text(TREEBANK), raw=True)
+    assert (tuple(trial.spans.words), trial.notes) == ((12, 13, 14), ())
 
 
 def test_a_token_that_is_its_words_letters_is_cut_as_typed():

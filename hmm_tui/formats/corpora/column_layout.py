@@ -26,6 +26,8 @@ _REGULAR = 0.7
 _EXAMPLES = 4
 
 Rows = list[list[str]]
+# The user's: the word's by its number, and the tag's by its number or heading. They count from 1.
+ChosenColumns = tuple[int | None, str | None]
 
 
 class ColumnLayout(NamedTuple):
@@ -58,17 +60,17 @@ def find_layout(head: list[str], tag_column: str = "upos") -> ColumnLayout:
 
 
 def choose_columns(
-    layout: ColumnLayout, head: list[str], columns: Sequence[str], file: str
+    layout: ColumnLayout, head: list[str], columns: ChosenColumns, file: str
 ) -> ColumnLayout:
-    """With one column of tags. `columns` are the user's: the word's and the tag's."""
-    if columns:
-        return _with_columns(layout, head, columns, file)
+    """With one column of tags."""
+    if any(columns):
+        layout = _with_columns(layout, head, columns, file)
     if len(layout.tags) > 1:
         rows = [row for row in _rows(head[layout.header_line :], layout.separator) if row]
         meanings = [
             Meaning(
                 f"The tags are in column {tag + 1}: {_examples(rows, tag)}.",
-                {"--columns": f"{layout.word + 1},{tag + 1}"},
+                {"--tag-column": str(tag + 1)},
             )
             for tag in layout.tags
         ]
@@ -77,27 +79,29 @@ def choose_columns(
 
 
 def _with_columns(
-    layout: ColumnLayout, head: list[str], columns: Sequence[str], file: str
+    layout: ColumnLayout, head: list[str], columns: ChosenColumns, file: str
 ) -> ColumnLayout:
-    if len(columns) != 2:
-        raise InputError(
-            "For a corpus, give two columns: the word's and then the tag's.", option="--columns"
-        )
-    if not layout.tags and not any("\t" in line for line in head) and layout.separator == "\t":
+    if not layout.tags and layout.separator == "\t" and not any("\t" in line for line in head):
         layout = layout._replace(separator=" ")
-    width = max(map(len, _rows(head, layout.separator)), default=0)
-    names = [str(number) for number in range(1, width + 1)]
-    headings = _headings(head[layout.header_line - 1], layout.separator)
-    headings = headings if layout.header_line else []
-    found = []
-    for column in columns:
-        known = headings if _heading(column) in headings else names
-        if _heading(column) not in known:
-            raise InputError(
-                f"{file} has no column {quoted(column)}. It has {listed(headings or names)}."
-            )
-        found.append(known.index(_heading(column)))
-    return layout._replace(width=width, word=found[0], tags=(found[1],))
+    widths = [len(row) for row in _rows(head, layout.separator) if row]
+    width = max(set(widths), key=widths.count, default=0)
+    numbers = [str(number) for number in range(1, width + 1)]
+    headings = (
+        _headings(head[layout.header_line - 1], layout.separator) if layout.header_line else []
+    )
+
+    def find(column: str) -> int:
+        for names in (numbers, headings):
+            if _heading(column) in names:
+                return names.index(_heading(column))
+        known = listed(headings or numbers)
+        raise InputError(f"{file} has no column {quoted(column)}. It has {known}.")
+
+    word = find(str(columns[0])) if columns[0] else layout.word
+    tags = (find(columns[1]),) if columns[1] else layout.tags or (find(str(word + 2)),)
+    if tags == (word,):
+        raise InputError(f"Column {word + 1} of {file} can't hold both the words and the tags.")
+    return layout._replace(width=width, word=word, tags=tags)
 
 
 def _by_header(head: list[str], line: int, separator: str, tag_column: str) -> ColumnLayout | None:

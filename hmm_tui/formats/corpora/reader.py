@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from hmm_tui.formats.corpora.column_layout import choose_columns, find_layout
+from hmm_tui.formats.corpora.column_layout import ChosenColumns, choose_columns, find_layout
 from hmm_tui.formats.corpora.conllu import column_to_read, read_conllu
 from hmm_tui.formats.corpora.corpus import BadLine, Corpus, CorpusFormat, CorpusSentence
 from hmm_tui.formats.corpora.detection import corpus_format
@@ -22,12 +22,11 @@ def read_corpus(
     source: TextSource,
     tag_column: str = "upos",
     *,
-    columns: Sequence[str] = (),
+    columns: ChosenColumns = (None, None),
     skip_bad_lines: bool = False,
 ) -> Corpus:
-    """`tag_column` is one of CoNLL-U's two. `columns` are the word's and the tag's, by heading or
-    by number from 1, in any other file with a token on each line."""
-    format = CorpusFormat.COLUMNS if columns else _format_of(source)
+    """`tag_column` is one of CoNLL-U's two; `columns` are for any other file in columns."""
+    format = CorpusFormat.COLUMNS if any(columns) else _format_of(source)
     found = list(_read(source, format, tag_column, columns, may_be_untagged=False))
     sentences = [each for each in found if isinstance(each, CorpusSentence)]
     bad_lines = [each for each in found if isinstance(each, BadLine)]
@@ -46,7 +45,7 @@ def read_entries(
     source: TextSource, tag_column: str = "upos", *, may_be_untagged: bool = False
 ) -> Iterator[CorpusSentence]:
     """A sentence at a time. Only CoNLL-U can be untagged, and there the tag is `_`."""
-    found = _read(source, _format_of(source), tag_column, (), may_be_untagged)
+    found = _read(source, _format_of(source), tag_column, (None, None), may_be_untagged)
     for each in found:
         if isinstance(each, BadLine):
             others = (other for other in found if isinstance(other, BadLine))
@@ -72,7 +71,7 @@ def _read(
     source: TextSource,
     format: CorpusFormat,
     tag_column: str,
-    columns: Sequence[str],
+    columns: ChosenColumns,
     may_be_untagged: bool,
 ) -> Iterator[CorpusSentence | BadLine]:
     match format:

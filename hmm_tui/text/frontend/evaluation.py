@@ -8,9 +8,10 @@ from itertools import chain, pairwise
 import numpy as np
 
 from hmm_tui.analysis.evaluation import Evaluation
-from hmm_tui.analysis.spans import letters_of, score_spans
+from hmm_tui.analysis.spans import SpannedWord, find_spans, score_alignments, strip_spaces
+from hmm_tui.formats.corpora.contractions import multiword_tokens
 from hmm_tui.formats.corpora.corpus import Corpus, WordsAndTags, spaced
-from hmm_tui.formats.corpora.reader import read_corpus
+from hmm_tui.formats.corpora.reader import describe_skipped
 from hmm_tui.formats.sniff import FileKind, sniff
 from hmm_tui.jobs.evaluation import LabelSetMessages, Trial, compare_label_sets
 from hmm_tui.jobs.inputs import Input
@@ -18,7 +19,7 @@ from hmm_tui.support.arrays import offsets_of
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.phrasing import counted
 from hmm_tui.support.progress import Progress, Step, silently
-from hmm_tui.text.contractions import Part
+from hmm_tui.text.frontend.corpus_input import open_corpus
 from hmm_tui.text.model import TextModel
 from hmm_tui.text.taggers.kinds import DEFAULT_KIND
 
@@ -32,13 +33,27 @@ _TAG_SETS = LabelSetMessages(
 
 
 def evaluate(
-    model: TextModel, given: Input, progress: Progress = silently, *, raw: bool = False
+    model: TextModel,
+    given: Input,
+    progress: Progress = silently,
+    *,
+    raw: bool = False,
+    word_column: int | None = None,
+    tag_column: str | None = None,
+    skip_bad_lines: bool = False,
 ) -> Trial:
     source = given.open_text()
     progress(Step(f"Reading {source.name}", 0, 0))
-    if (found := sniff(source)) in (FileKind.TABLE, FileKind.FASTA):
+    if not tag_column and (found := sniff(source)) in (FileKind.TABLE, FileKind.FASTA):
         raise InputError(f"{source.name} is a {found}, and the model is a tagger of text.")
-    corpus = read_corpus(source, model.tag_column)
+    corpus, _ = open_corpus(
+        source,
+        model.tag_column,
+        word_column=word_column,
+        tag_column=tag_column,
+        skip_bad_lines=skip_bad_lines,
+        model_tags=model.labels,
+    )
     counts = Counter(_tags_in(corpus.sentences))
     notes = compare_label_sets(counts, model.labels, source.name, _TAG_SETS)
     trial = _judge_taggers(corpus, [(0, model)], raw, progress)
@@ -51,17 +66,22 @@ def cross_validate(
     *,
     folds: int,
     kind: str = DEFAULT_KIND,
-    tags: str = "upos",
+    tags: str | None = None,
     raw: bool = False,
+    word_column: int | None = None,
+    tag_column: str | None = None,
+    skip_bad_lines: bool = False,
 ) -> Trial:
     """Each stretch of the corpus is tagged by a model trained on the rest.
 
     Folds are not shuffled: neighbouring sentences share their rare words, which would flatter it.
     """
     source = given.open_text()
-    if (found := sniff(source)) in (FileKind.TABLE, FileKind.FASTA):
+    if not tag_column and (found := sniff(source)) in (FileKind.TABLE, FileKind.FASTA):
         raise InputError(f"{source.name} is a {found}. Cross-validation takes a tagged corpus.")
-    corpus = read_corpus(source, tags)
+    corpus, tags = open_corpus(
+        source, tags, word_column=word_column, tag_column=tag_column, skip_bad_lines=skip_bad_lines
+    )
     sentences = corpus.sentences
     if not 2 <= folds <= len(sentences):
         size = counted(len(sentences), "sentence")
@@ -93,11 +113,12 @@ def _judge_taggers(
     def model_of(sentence: int) -> TextModel:
         return model_from[max(first for first in model_from if first <= sentence)]
 
-    texts, notes = _raw_texts(corpus, words) if raw else ([], ())
+    notes: tuple[str, ...]
+    texts, notes = _raw_texts(corpus, models[0][1]) if raw else ([], ())
     answers: list[str] = []
     confidence: list[float] = []
     unknown: list[bool] = []
-    found: list[WordsAndTags] = []
+    found: list[list[SpannedWord]] = []
     cuts = {*model_from, *range(0, len(words), _SENTENCES_PER_STEP), len(words)}
     for first, stop in pairwise(sorted(cuts)):
         progress(Step("Tagging", first, len(words)))
@@ -123,43 +144,47 @@ def _judge_taggers(
         offsets_of(map(len, words)),
         np.array(unknown),
     )
-    spans = score_spans(zip(sentences, found, strict=True)) if raw else None
+    true_spans = map(find_spans, sentences, corpus.contractions, texts)
+    spans = score_alignments(zip(true_spans, found, strict=True)) if raw else None
+    notes = (*describe_skipped(corpus), *notes)
     return Trial(
         evaluation, corpus, lambda at: model_of(at).tagger.reading(words[at]), spans, notes
     )
 
 
-def _raw_texts(corpus: Corpus, words: Sequence[list[str]]) -> tuple[list[str], tuple[str, ...]]:
-    """Words that aren't the text's letters have no spans in it, so they stand in for the text."""
-    texts = list(corpus.texts)
-    unlike = [
-        at for at, text in enumerate(texts) if letters_of(text) != letters_of("".join(words[at]))
-    ]
-    for at in unlike:
-        texts[at] = " ".join(words[at])
+def _raw_texts(corpus: Corpus, model: TextModel) -> tuple[list[str], tuple[str, ...]]:
+    """Where a sentence's tokens don't spell its text, they stand in for it."""
+    texts, unlike = [], 0
+    for sentence, multiwords, text in zip(
+        corpus.sentences, corpus.contractions, corpus.given_texts, strict=True
+    ):
+        tokens = [word for word, _ in sentence]
+        for written, words, first in reversed(multiwords):
+            tokens[first : first + len(words)] = [written]
+        rebuilt = " ".join(tokens)
+        if text and strip_spaces(text.replace("_", "")) != strip_spaces(rebuilt.replace("_", "")):
+            text, unlike = None, unlike + 1
+        texts.append(text or rebuilt)
+    # Underscores that join syllables would give the answer away. Any others are the text's own.
+    with_underscores = [text for text in texts if "_" in text]
+    are_joints = 20 * len(with_underscores) > len(texts) or not any(corpus.given_texts)
+    if model.segmenter and are_joints:
+        texts = list(map(spaced, texts))
     note = (
-        f"In {len(unlike):,} of {counted(len(texts), 'sentence')} the words aren't the text's "
-        "letters (as French du is de le). Those were given with spaces between their words, "
-        "which flatters F1."
+        f"In {unlike:,} of {counted(len(texts), 'sentence')} the tokens don't spell the text. "
+        "Those were given with spaces between their tokens, which flatters F1."
     )
-    return list(map(spaced, texts)), (note,) if unlike else ()
+    return texts, (note,) if unlike else ()
 
 
-def _from_raw_text(model: TextModel, texts: Sequence[str]) -> list[WordsAndTags]:
-    split = [[_as_written(words) for words in line] for line in model.split_lines(texts, True)]
-    tags = iter(model.tag_many(chain.from_iterable(split)))
-    return [
-        [pair for words in line for pair in zip(words, next(tags), strict=True)] for line in split
-    ]
-
-
-def _as_written(words: list[str]) -> list[str]:
-    """A contraction's words would put every later span out of step."""
-    return [
-        word.written if isinstance(word, Part) else word
-        for word in words
-        if not (isinstance(word, Part) and word.place)
-    ]
+def _from_raw_text(model: TextModel, texts: Sequence[str]) -> list[list[SpannedWord]]:
+    by_text = model.split_lines(texts, True)
+    tags = iter(model.tag_many(chain.from_iterable(by_text)))
+    found = []
+    for text, sentences in zip(texts, by_text, strict=True):
+        tagged = [pair for words in sentences for pair in zip(words, next(tags), strict=True)]
+        found.append(find_spans(tagged, multiword_tokens([word for word, _ in tagged]), text))
+    return found
 
 
 def _tags_in(sentences: Sequence[WordsAndTags]) -> list[str]:

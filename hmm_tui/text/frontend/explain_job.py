@@ -61,6 +61,6 @@ def _read_syllables(model: TextModel, given: Input) -> Iterator[UnscoredSequence
         raise InputError("This model has no segmenter: its corpus has no words of two syllables.")
     for batch in TextInput(given.open_text(), model, raw=True).batches():
         for passage in batch:
-            text = passage.text or spaced(" ".join(chain.from_iterable(passage.sentences)))
+            text = passage.unwrapped or spaced(" ".join(chain.from_iterable(passage.sentences)))
             for syllables, scored in model.segmentation(text):
                 yield UnscoredSequence(len(syllables), partial(lambda ready: ready, scored))
