@@ -19,7 +19,6 @@ from hmm_tui.text.segmenter.surroundings import (
     RHYME,
     SHAPE,
     TONE,
-    surroundings,
 )
 from hmm_tui.text.segmenter.syllables import LOWER
 
@@ -34,6 +33,10 @@ _WORDINGS = {
     "roles": "alone, {left} is {left_role} and {right} is {right_role}",
     "role_before": "{left} ({left_role}) comes after {before} ({before_role})",
     "role_after": "{right} ({right_role}) comes before {after} ({after_role})",
+    "listed": "the dictionary has {left} {right} in a word",
+    "listed_before": "the dictionary has {before} {left} in a word",
+    "listed_after": "the dictionary has {right} {after} in a word",
+    "ngrams": "training had these syllables in such places",
     "left_rhyme": "the rhyme of {left}",
     "right_rhyme": "the rhyme of {right}",
     **{side: f"{{{side}}} {{{side}_habit}}" for side in ("before", "left", "right", "after")},
@@ -56,7 +59,7 @@ class ScoredSyllables(ScoredInput):
         self._syllables = syllables
         self._forced = forced
         text = segmenter.read([syllables])
-        self._table = surroundings(text, segmenter.lexicon)
+        self._table = segmenter.describe(text)
         self.lattice = segmenter.lattice(text, forced)
 
     def token(self, position: int) -> str:

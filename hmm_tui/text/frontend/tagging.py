@@ -31,7 +31,7 @@ _LAST_FIELD = re.compile(r'[^/\s,;"]+(?=[\s,;"]*$)')
 
 
 class Passage(NamedTuple):
-    """A line of the input, lines of wrapped prose, a part of a long line, or a corpus's sentence."""
+    """A line, several lines of wrapped prose, a part of a long line, or a corpus's sentence."""
 
     line: int  # from 1
     start: int | None  # characters before it in the input; None in a corpus
@@ -58,7 +58,7 @@ def load_text_model(name: store.NameOrPath) -> TextModel:
     model = store.load(name)
     if not isinstance(model, TextModel):
         raise InputError(
-            f"'{name}' is a {kind_of(model).noun}, not a tagger. Use it with 'decode'."
+            f"'{name}' is {kind_of(model).noun}, not a tagger. Use it with 'decode'."
         )
     return model
 
