@@ -57,9 +57,7 @@ class TaggedPassage(NamedTuple):
 def load_text_model(name: store.NameOrPath) -> TextModel:
     model = store.load(name)
     if not isinstance(model, TextModel):
-        raise InputError(
-            f"'{name}' is {kind_of(model).noun}, not a tagger. Use it with 'decode'."
-        )
+        raise InputError(f"'{name}' is {kind_of(model).noun}, not a tagger. Use it with 'decode'.")
     return model
 
 
