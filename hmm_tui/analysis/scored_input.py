@@ -8,9 +8,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hmm_tui.analysis.glossary import glossary
-from hmm_tui.analysis.terminology import FRAMES, SYLLABLES, WORDS, Terminology
-from hmm_tui.lattice.base import BaseLattice
+from hmm_tui.analysis.terminology import WORDS, Terminology
+from hmm_tui.lattice.base import SILENT, BaseLattice
 
 DOUBTFUL_BELOW = 0.8  # a posterior
 
@@ -55,18 +54,9 @@ class ScoredInput(ABC):
 
     lattice: BaseLattice  # of one sequence
     labels: Sequence[str]
-    token_noun = "word"
-    label_noun = "tag"
-    emits_densities = False  # densities may pass 1, and aren't called probabilities
-
-    @property
-    def terminology(self) -> Terminology:
-        return {"word": WORDS, "syllable": SYLLABLES, "frame": FRAMES}[self.token_noun]
-
-    @property
-    def is_text(self) -> bool:
-        """Whether tokens are shown by their spelling. If not, by number, and paths as runs."""
-        return self.token_noun != "frame"
+    terminology: Terminology = WORDS
+    is_text = True  # Tokens are shown by their spelling. If not, by number, and paths as runs.
+    emits_densities = False  # Densities may pass 1, and aren't called probabilities.
 
     def __len__(self) -> int:
         return self.lattice.steps
@@ -91,7 +81,7 @@ class ScoredInput(ABC):
     def emission_contributions(
         self, position: int, winner: Side, loser: Side
     ) -> Sequence[Contribution]:
-        """They add up to the difference of the scores. With none, a reason cites the scores."""
+        """They add up to the difference of the scores. With none, the term is cited whole."""
         return ()
 
     def transition_contributions(
@@ -101,16 +91,20 @@ class ScoredInput(ABC):
         return ()
 
     def label_of(self, state: int) -> str:
-        return self.labels[int(self.lattice.label_of[state])]
+        label = int(self.lattice.label_of[state])
+        return f"silent state {state + 1}" if label == SILENT else self.labels[label]
 
     def label_meaning(self, label: int) -> str | None:
         """Such as "noun" for N, where the labels are of a well-known set."""
-        meanings = glossary(self.labels) if self.terminology is WORDS else {}
-        return meanings[self.labels[label]].english if meanings else None
+        return None
 
     def is_unknown(self, position: int) -> bool:
         """Whether the model never saw this word, or the frame has a gap."""
         return False
+
+    def readings(self, position: int) -> Sequence[str]:
+        """Whole sentences for the reason, where a token was taken for another spelling."""
+        return ()
 
     def notes(self, position: int) -> Sequence[str]:
         """Whole sentences for under an explanation, such as where its counts come from."""

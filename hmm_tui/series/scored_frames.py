@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmm_tui.analysis.scored_input import Evidence, Fact, ScoredInput
+from hmm_tui.analysis.scored_input import Contribution, Evidence, Fact, ScoredInput, Side
 from hmm_tui.analysis.terminology import FRAMES
 from hmm_tui.hmm.emissions.base import GAP, gaps_in
 from hmm_tui.hmm.emissions.description import FrameEvidence
 from hmm_tui.hmm.model import HMM
 from hmm_tui.hmm.sequences import Frames
+from hmm_tui.series.contributions import compare_channels
 from hmm_tui.series.schema import Schema
 from hmm_tui.support.arrays import Floats
 from hmm_tui.support.phrasing import GAP_MARK, figure, percent, probability
@@ -75,8 +76,6 @@ _FACT_BELOW = "{sd} sd below {expected} (sd {spread}), log {score:+.2f}"
 
 
 class ScoredFrames(ScoredInput):
-    token_noun = "frame"
-    label_noun = "state"
     terminology = FRAMES
     is_text = False
 
@@ -112,6 +111,16 @@ class ScoredFrames(ScoredInput):
             return Evidence(summary, tuple(_channel_facts(evidence, frame, channels)))
         chance = math.exp(self.lattice.emissions_at(position)[state])
         return Evidence(_GIVES.format(chance, state=name, symbol=self.token(position)))
+
+    def emission_contributions(
+        self, position: int, winner: Side, loser: Side
+    ) -> list[Contribution]:
+        ours, theirs = (self.frame_evidence(position, side.state) for side in (winner, loser))
+        if ours is None or theirs is None:
+            return []
+        frame, channels = self._frames[position], self._schema.channel_names
+        states = self.label_of(winner.state), self.label_of(loser.state)
+        return list(compare_channels(position, frame, channels, states, ours, theirs))
 
     def transition_evidence(self, position: int, previous: int | None, state: int) -> Evidence:
         name = self.labels[state]

@@ -4,10 +4,12 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from hmm_tui.analysis.scored_input import Evidence, Fact
+from hmm_tui.analysis.scored_input import Contribution, Evidence, Fact, Side
 from hmm_tui.lattice.dense import Lattice
+from hmm_tui.support import phrasing
 from hmm_tui.support.arrays import offsets_of
 from hmm_tui.support.phrasing import percent
+from hmm_tui.text.evidence.comparisons import compare_word_counts, with_remainder
 from hmm_tui.text.evidence.counts import amount, figure, followed, share_of_tag
 from hmm_tui.text.evidence.sentence import ScoredSentence
 from hmm_tui.text.taggers.backoff import Level, estimate
@@ -18,6 +20,11 @@ if TYPE_CHECKING:
 
 _FEATURES_SHOWN = 4
 _FAINTEST_CONTRIBUTION = 0.1
+
+_LIKE_IT = "going by words spelt and used like it, {word} fits {winner} {ratio} as well as {loser}"
+_NEW = "{word} is new, and its spelling fits {winner} {ratio} as well as {loser}"
+_NEW_WITH_FEATURE = _NEW + " ({feature})"
+_CASE = "{word} is {case}, as {winner} is {share} of the time in such a place, and {loser} {other}"
 
 
 class SmoothedSentence(ScoredSentence):
@@ -34,6 +41,86 @@ class SmoothedSentence(ScoredSentence):
     ) -> None:
         super().__init__(tagger, words, read_as, lattice)
         self._encoded = tagger.lexicon.encode(read_as, offsets_of([len(words)]))
+
+    def emission_contributions(
+        self, position: int, winner: Side, loser: Side
+    ) -> list[Contribution]:
+        return with_remainder(
+            self._word_contributions(position, winner, loser), winner, loser, (position,)
+        )
+
+    def _word_contributions(self, position: int, winner: Side, loser: Side) -> list[Contribution]:
+        """Those of the word's letters and of their case, where the paths differ in its tag."""
+        tags = self._tags_of(winner, loser)
+        if tags[0] == tags[1]:
+            return []
+        word = self._known(position)
+        letters = (
+            self._compare_spellings(position, tags)
+            if word is None
+            else self._compare_counts(position, word, tags)
+        )
+        case = self._encoded.cases[position]
+        if case >= NO_CASE:
+            return [letters]
+        score, other = (
+            self._tagger.emissions.case_score(self._encoded, position, tag) for tag in tags
+        )
+        names, shares = self._name_tags(*tags), (math.exp(score), math.exp(other))
+        clause = _CASE.format(
+            word=self.token(position),
+            case=CASE_NAMES[case],
+            winner=names[0],
+            loser=names[1],
+            share=percent(shares[0]),
+            other=percent(shares[1]),
+        )
+        figures = (round(shares[0], 3), round(shares[1], 3))
+        return [letters, Contribution(score - other, clause, figures, (position,))]
+
+    def _compare_counts(self, position: int, word: int, tags: tuple[int, int]) -> Contribution:
+        tagger, (tag, other) = self._tagger, tags
+        counts, probabilities = tagger.lexicon.counts[word], tagger.emissions.probabilities[word]
+        log_ratio = math.log(probabilities[tag] / probabilities[other])
+        spelling, names = self._counted_as(position), self._name_tags(*tags)
+        compared = compare_word_counts(
+            spelling,
+            (counts[tag], counts[other]),
+            tagger.lexicon.totals[word],
+            (tagger.tag_counts[tag], tagger.tag_counts[other]),
+            names,
+            (self.labels[tag], self.labels[other]),
+        )
+        if compared is None:
+            ratio = phrasing.times(abs(log_ratio))
+            compared = (
+                _LIKE_IT.format(word=spelling, winner=names[0], loser=names[1], ratio=ratio),
+                (log_ratio, 0),
+            )
+        return Contribution(log_ratio, *compared, (position,))
+
+    def _compare_spellings(self, position: int, tags: tuple[int, int]) -> Contribution:
+        lexicon, word = self._tagger.lexicon, self._read_as[position]
+        row = self._encoded.words[position] - len(lexicon.vocabulary)
+        score, other = (
+            self._encoded.unknown_scores[row, tag]
+            + math.log(self._tagger.emissions.probabilities[-1, tag])
+            for tag in tags
+        )
+        ours, theirs = (
+            lexicon.unknown_words.contributions(lexicon.vocabulary.key(word), tag, self.labels)
+            for tag in tags
+        )
+        leads = {name: ours[name] - theirs[name] for name in ours if ours[name] > theirs[name]}
+        names = self._name_tags(*tags)
+        clause = (_NEW_WITH_FEATURE if leads else _NEW).format(
+            word=word,
+            winner=names[0],
+            loser=names[1],
+            ratio=phrasing.times(abs(score - other)),
+            feature=max(leads, key=leads.__getitem__, default=""),
+        )
+        return Contribution(score - other, clause, (score, other), (position,))
 
     def _known(self, position: int) -> int | None:
         word = int(self._encoded.words[position])
@@ -59,11 +146,11 @@ class SmoothedSentence(ScoredSentence):
             _weighted("words tagged like it", alternative, emissions.alternatives_weight / mass),
             _weighted("words spelt like it", guessed, emissions.spelling_weight / mass),
         )
-        return Evidence(share_of_tag(spelling, count, lexicon.counts[:, tag].sum(), name), facts)
+        return Evidence(share_of_tag(spelling, count, self._tagger.tag_counts[tag], name), facts)
 
     def _guessed(self, position: int, tag: int) -> Evidence:
         lexicon, emissions = self._tagger.lexicon, self._tagger.emissions
-        word, name = self.token(position), self.labels[tag]
+        word, name = self._read_as[position], self.labels[tag]
         row = self._encoded.words[position] - len(lexicon.vocabulary)
         chance = math.exp(self._encoded.unknown_scores[row, tag])
         features = lexicon.unknown_words.contributions(

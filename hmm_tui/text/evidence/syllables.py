@@ -5,22 +5,25 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from hmm_tui.analysis.scored_input import Evidence, Fact, ScoredInput
+from hmm_tui.analysis.scored_input import Contribution, Evidence, Fact, ScoredInput, Side
+from hmm_tui.analysis.terminology import SYLLABLES
 from hmm_tui.lattice.dense import Lattice
 from hmm_tui.support.phrasing import counted, percent
+from hmm_tui.text.evidence.comparisons import with_remainder
 from hmm_tui.text.segmenter.hmm import JOIN, STATES, Segmenter
 from hmm_tui.text.segmenter.surroundings import (
     ENDS_TRIPLE,
     ID,
     IS_OPEN,
     IS_SINO,
+    LISTING,
     ONSET,
     PAIR,
     RHYME,
     SHAPE,
     TONE,
 )
-from hmm_tui.text.segmenter.syllables import LOWER
+from hmm_tui.text.segmenter.syllables import LOWER, key_of
 
 _NEGLIGIBLE, _WORTH_NAMING = 0.005, 0.3  # in log odds
 _ORIGINS = [f"{which} Sino-Vietnamese" for which in ("neither sounds", "one sounds", "both sound")]
@@ -33,21 +36,39 @@ _WORDINGS = {
     "roles": "alone, {left} is {left_role} and {right} is {right_role}",
     "role_before": "{left} ({left_role}) comes after {before} ({before_role})",
     "role_after": "{right} ({right_role}) comes before {after} ({after_role})",
-    "listed": "the dictionary has {left} {right} in a word",
-    "listed_before": "the dictionary has {before} {left} in a word",
-    "listed_after": "the dictionary has {right} {after} in a word",
-    "ngrams": "training had these syllables in such places",
+    "listed": "{listing}",
+    "listed_before": "{listing_before}",
+    "listed_after": "{listing_after}",
+    "ngrams": "the weights learnt for the syllables around {left} | {right}",
     "left_rhyme": "the rhyme of {left}",
     "right_rhyme": "the rhyme of {right}",
     **{side: f"{{{side}}} {{{side}_habit}}" for side in ("before", "left", "right", "after")},
     **{name: f"{{{name}}}" for name in ("pair_before", "pair_after", "capitals", "echo", "origin")},
 }
+# The syllables that each feature speaks of, counted from the one after the gap.
+_ABOUT = {
+    "bias": (),
+    "before": (-2,),
+    **dict.fromkeys(("left", "left_rhyme"), (-1,)),
+    **dict.fromkeys(("right", "right_rhyme"), (0,)),
+    "after": (1,),
+    **dict.fromkeys(("pair_before", "role_before", "listed_before"), (-2, -1)),
+    **dict.fromkeys(("pair_after", "role_after", "listed_after"), (0, 1)),
+    "triple": (-2, -1, 0),
+    "opens_triple": (-1, 0, 1),
+}
+_BOTH = (-1, 0)
+_PAIR_GAPS = {"pair_before": -1, "pair": 0, "pair_after": 1}
+_LISTED_GAPS = {"listed_before": -1, "listed": 0, "listed_after": 1}
+_SPEAKS_FOR = (
+    "{feature}, which speaks for keeping {left} and {right} apart",
+    "{feature}, which speaks for joining {left} and {right}",
+)
 _OPENS = "a sentence's first syllable starts a word"
 
 
 class ScoredSyllables(ScoredInput):
-    token_noun = "syllable"
-    label_noun = "state"
+    terminology = SYLLABLES
     lattice: Lattice
     labels = STATES
     emits_densities = True  # an emission is a ratio, and may pass 1
@@ -105,6 +126,81 @@ class ScoredSyllables(ScoredInput):
             return Evidence(f"little speaks for {name}", tuple(facts))
         return Evidence(f"for {name}, {strongest}", tuple(facts))
 
+    def readings(self, position: int) -> list[str]:
+        known, syllable = self._segmenter.inventory.known, self._syllables[position]
+        index = self._table[position, ID]
+        if index >= len(known) or not syllable.isalpha() or known[index] == key_of(syllable):
+            return []
+        return [f"{syllable} was taken for {known[index]}."]
+
+    def transition_contributions(
+        self, position: int, winner: Side, loser: Side
+    ) -> list[Contribution]:
+        """The emission divides the transition out again, so it is never a reason."""
+        return with_remainder([], winner, loser)
+
+    def emission_contributions(
+        self, position: int, winner: Side, loser: Side
+    ) -> list[Contribution]:
+        """Each feature's share of the difference in log P(state | features, previous state)."""
+        if winner.previous is None or loser.previous is None or not self._table[position, IS_OPEN]:
+            return with_remainder([], winner, loser)
+        ours = self._weights_for_state(position, winner.previous, winner.state)
+        theirs = self._weights_for_state(position, loser.previous, loser.state)
+        odds, other_odds = sum(ours.values()), sum(theirs.values())
+        gain = float(np.logaddexp(0, -other_odds) - np.logaddexp(0, -odds))
+        slope = gain / (odds - other_odds) if odds != other_odds else 0.0
+        fields, parts = self._fields(position), []
+        for name in dict.fromkeys([*ours, *theirs]):
+            figures = (ours.get(name, 0.0), theirs.get(name, 0.0))
+            feature = _WORDINGS[name].format_map(fields)
+            is_citable = (
+                feature != IN_GENERAL
+                and figures[0] > 0
+                and self._counts_agree(position, name, winner.state)
+            )
+            clause = (
+                _SPEAKS_FOR[winner.state].format(feature=feature, **fields) if is_citable else ""
+            )
+            offsets = () if feature == IN_GENERAL else _ABOUT.get(name, _BOTH)
+            about = tuple(position + offset for offset in offsets)
+            parts.append(Contribution(slope * (figures[0] - figures[1]), clause, figures, about))
+        return with_remainder(parts, winner, loser)
+
+    def _weights_for_state(self, position: int, previous: int, state: int) -> dict[str, float]:
+        weights = self._segmenter.contributions(self._table, position, previous)
+        return {name: weight if state == JOIN else -weight for name, weight in weights.items()}
+
+    def _counts_agree(self, position: int, feature: str, state: int) -> bool:
+        """Whether the counts that a feature's clause shows lean the same way as its weight."""
+        table, lexicon = self._table, self._segmenter.lexicon
+        # A pair or a syllable beside the gap competes: its joins speak against this one.
+        is_competitor = feature.endswith(("before", "after"))
+        if feature in _PAIR_GAPS:
+            apart, joined = lexicon.pair_counts[table[position + _PAIR_GAPS[feature], PAIR]]
+        elif feature in _LISTED_GAPS:
+            joined = table[position + _LISTED_GAPS[feature], LISTING] > 0
+            apart = not joined
+        elif feature in ("before", "left", "right", "after"):
+            (offset,) = _ABOUT[feature]
+            syllable = table[position + offset, ID]
+            bound = lexicon.leads if offset < 0 else lexicon.follows
+            apart, joined = lexicon.alone[syllable], bound[syllable]
+        elif feature == "triple":
+            joined = table[position, ENDS_TRIPLE]
+            apart = not joined
+        else:
+            return True
+        return bool(joined > apart) == ((state == JOIN) != is_competitor)
+
+    def _listing(self, gap: int) -> str:
+        if not 0 < gap < len(self._syllables):
+            return "the sentence has no other syllable there"
+        left, right = self._syllables[gap - 1 : gap + 1]
+        if self._table[gap, LISTING]:
+            return f"the dictionary has a word with {left} {right}"
+        return f"the dictionary has no word with {left} {right}"
+
     def weights_for_join(self, position: int, previous: int) -> dict[str, float]:
         """The features in words. They add up to the log odds of a join."""
         fields = self._fields(position)
@@ -125,6 +221,9 @@ class ScoredSyllables(ScoredInput):
         table, lexicon = self._table, self._segmenter.lexicon
         fields = {
             "pair_before": self._competitor(position - 1, position - 1),
+            "listing": self._listing(position),
+            "listing_before": self._listing(position - 1),
+            "listing_after": self._listing(position + 1),
             "history": self._history(position),
             "pair_after": self._competitor(position + 1, position),
             "triple": "seen" if table[position, ENDS_TRIPLE] else "never",
