@@ -16,7 +16,7 @@ from hmm_tui.text.segmenter.surroundings import (
     ID,
     IS_OPEN,
     IS_SINO,
-    LISTING,
+    LISTED,
     ONSET,
     PAIR,
     RHYME,
@@ -179,7 +179,7 @@ class ScoredSyllables(ScoredInput):
         if feature in _PAIR_GAPS:
             apart, joined = lexicon.pair_counts[table[position + _PAIR_GAPS[feature], PAIR]]
         elif feature in _LISTED_GAPS:
-            joined = table[position + _LISTED_GAPS[feature], LISTING] > 0
+            joined = table[position + _LISTED_GAPS[feature], LISTED] > 0
             apart = not joined
         elif feature in ("before", "left", "right", "after"):
             (offset,) = _ABOUT[feature]
@@ -197,7 +197,7 @@ class ScoredSyllables(ScoredInput):
         if not 0 < gap < len(self._syllables):
             return "the sentence has no other syllable there"
         left, right = self._syllables[gap - 1 : gap + 1]
-        if self._table[gap, LISTING]:
+        if self._table[gap, LISTED]:
             return f"the dictionary has a word with {left} {right}"
         return f"the dictionary has no word with {left} {right}"
 

@@ -153,7 +153,7 @@ class WordAwareSentence(SmoothedSentence):
     def _compare_phrases(
         self, position: int, winner: Side, loser: Side, rest: Contribution
     ) -> Contribution:
-        """Words the rest of the term, which is the phrases' part, if this pair of words recurred."""
+        """The rest of the term is the phrases' part. It is cited if the pair recurred."""
         first, second = self._known(position - 1), self._known(position)
         if first is None or winner.previous is None or loser.previous is None:
             return rest
