@@ -80,7 +80,7 @@ class ScoredFrames(ScoredInput):
     is_text = False
 
     def __init__(self, hmm: HMM, states: Sequence[str], schema: Schema, frames: Frames) -> None:
-        self.lattice = hmm.lattice(frames)  # type: ignore[assignment, unused-ignore]
+        self.lattice = hmm.lattice(frames)
         self.labels = states
         self.emits_densities = hmm.emission.reads == "numbers"
         self._hmm = hmm
@@ -118,7 +118,7 @@ class ScoredFrames(ScoredInput):
         ours, theirs = (self.frame_evidence(position, side.state) for side in (winner, loser))
         if ours is None or theirs is None:
             return []
-        frame, channels = self._frames[position], self._schema.channel_names
+        frame, channels = self.frames[position], self._schema.channel_names
         states = self.label_of(winner.state), self.label_of(loser.state)
         return list(compare_channels(position, frame, channels, states, ours, theirs))
 

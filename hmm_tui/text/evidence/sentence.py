@@ -109,6 +109,8 @@ class ScoredSentence(ScoredInput):
             figures = rate_of(ours[i].level), rate_of(theirs[j].level)
             clause = _compare_contexts(ours[i], theirs[j], names)
             about = max(ours[i].about, theirs[j].about)
+            if winner.previous == loser.previous:  # Then only the word before is evidence.
+                about = about[:1]
             parts.append(Contribution(log_ratio, clause, figures, about))
         # Smoothing and softening scale the whole difference, so each part takes its share.
         total, difference = sum(part.log_ratio for part in parts), winner.score - loser.score
