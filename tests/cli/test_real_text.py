@@ -133,4 +133,4 @@ def test_an_underscore_in_a_treebanks_text_is_not_a_space(run):
     rows = "".join(f"{at}\t{word}\t_\t{tag}" + "\t_" * 6 + "\n" for at, (word, tag) in words)
     treebank = f"# text = Open my_file now\n{rows}"
     [found] = run("eval", "-", "-m", "en", "--raw", "--json", stdin=treebank).objects
-    assert found["raw"]["words"]["f1"] == 1
+    assert found["word_f1"] == 1
