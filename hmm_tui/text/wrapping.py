@@ -87,6 +87,14 @@ def unwrap(text: str) -> list[str]:
     return [join_lines(lines[group.start : group.stop]) for group in Unwrapper().group(lines)]
 
 
+def blank_out_wraps(text: str) -> str:
+    """With a space for each line feed inside wrapped prose, so that no offset changes."""
+    lines = text.split("\n")
+    return "\n".join(
+        " ".join(lines[group.start : group.stop]) for group in Unwrapper().group(lines)
+    )
+
+
 def _blocks(lines: list[str]) -> Iterator[range]:
     """Runs of two lines or more between blank lines. The parts of a long run overlap by one."""
     blanks = [-1, *(at for at, line in enumerate(lines) if not line), len(lines)]

@@ -33,9 +33,6 @@ class CorpusSentence(NamedTuple):
     contractions: Sequence[MultiwordToken] = ()
 
 
-Entry = CorpusSentence
-
-
 class BadLine(NamedTuple):
     line: int
     fault: str  # whole sentences

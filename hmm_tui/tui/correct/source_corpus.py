@@ -128,10 +128,10 @@ def _read_untagged(text_input: TextInput, progress: Progress) -> list[SourceSent
     for batch in text_input.batches():
         progress(Step(f"{len(sentences):,} sentences read", 0, 0))
         for passage in batch:
-            located = locate(passage.text, passage.sentences) if text_input.raw else None
-            for index, words in enumerate(passage.sentences):
-                text = located and passage.text[located[index][0][0] : located[index][-1][1]]
-                sentences.append(
-                    SourceSentence(tuple(map(str, words)), (), text or None, passage.line)
-                )
+            located = locate(passage.text, passage.sentences)
+            for words, spans in zip(passage.sentences, located, strict=True):
+                start, end = spans[0][0], spans[-1][1]
+                text = " ".join(passage.text[start:end].split()) if text_input.raw else None
+                line = passage.line_at(start)
+                sentences.append(SourceSentence(tuple(map(str, words)), (), text, line))
     return sentences

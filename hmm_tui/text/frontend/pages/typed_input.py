@@ -14,8 +14,9 @@ from hmm_tui.jobs.typed_input import (
 )
 from hmm_tui.text.frontend.pages.examples import ENGLISH, TEXTBOOK, VIETNAMESE
 from hmm_tui.text.model import TextModel
+from hmm_tui.text.wrapping import blank_out_wraps
 
-# A line; or, of a line too long to read at every key, as many sentences or words as fit.
+# A line or a wrapped paragraph; or, of one too long to read at every key, as much as fits.
 _BLOCK = re.compile(r"\S.{0,3000}$|\S.{0,3000}[.?!…](?=\s)|\S.{0,3000}(?=\s)|\S{1,3000}", re.M)
 _JUDGED_CHARACTERS = 20_000  # at every key, so fewer than for a file
 _TYPICAL_WORDS = 6
@@ -54,10 +55,11 @@ class TextReader(Reader):
         return not self._model.is_segmented(text[:_JUDGED_CHARACTERS])
 
     def find_blocks(self, text: str) -> Iterator[tuple[int, int]]:
-        return (match.span() for match in _BLOCK.finditer(text))
+        return (match.span() for match in _BLOCK.finditer(blank_out_wraps(text)))
 
     def split(self, block: str, raw: bool, joins: Joins) -> list[TypedSentence]:
         sentences = []
+        block = block.replace("\n", " ")  # It has line ends only if it is wrapped prose.
         for words, segmentation in self._model.splitter.split_explained(block, raw, dict(joins)):
             syllables = None
             if segmentation:
