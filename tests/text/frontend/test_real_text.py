@@ -25,7 +25,10 @@ LINES = {
     "- bút chì, thước kẻ và một cục tẩy\n- giấy màu.",
     "titles": "Giá xăng tăng mạnh trong tuần này\nHọc sinh cả nước bước vào năm học\nMưa lớn.",
 }
-VNCORENLP = "1\tLan\tNp\tB-PER\t2\tsub\n2\tđi\tV\tO\t0\troot\n\n1\tEm\tN\tO\t2\tsub\n2\tđọc\tV\tO\t0\troot\n"
+VNCORENLP = (
+    "1\tLan\tNp\tB-PER\t2\tsub\n2\tđi\tV\tO\t0\troot\n\n"
+    "1\tEm\tN\tO\t2\tsub\n2\tđọc\tV\tO\t0\troot\n"
+)
 
 
 def tagged(run, text, *options):
