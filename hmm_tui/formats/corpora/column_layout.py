@@ -26,8 +26,8 @@ _REGULAR = 0.7
 _EXAMPLES = 4
 
 Rows = list[list[str]]
-# The user's: the word's by its number, and the tag's by its number or heading. They count from 1.
-ChosenColumns = tuple[int | None, str | None]
+# The word's and the tag's, by heading or by number from 1. None leaves one to the file.
+ChosenColumns = Sequence[int | str | None]
 
 
 class ColumnLayout(NamedTuple):
@@ -81,6 +81,8 @@ def choose_columns(
 def _with_columns(
     layout: ColumnLayout, head: list[str], columns: ChosenColumns, file: str
 ) -> ColumnLayout:
+    if len(columns) != 2:
+        raise InputError("For a corpus, give two columns: the word's and then the tag's.")
     if not layout.tags and layout.separator == "\t" and not any("\t" in line for line in head):
         layout = layout._replace(separator=" ")
     widths = [len(row) for row in _rows(head, layout.separator) if row]
@@ -98,7 +100,7 @@ def _with_columns(
         raise InputError(f"{file} has no column {quoted(column)}. It has {known}.")
 
     word = find(str(columns[0])) if columns[0] else layout.word
-    tags = (find(columns[1]),) if columns[1] else layout.tags or (find(str(word + 2)),)
+    tags = (find(str(columns[1])),) if columns[1] else layout.tags or (find(str(word + 2)),)
     if tags == (word,):
         raise InputError(f"Column {word + 1} of {file} can't hold both the words and the tags.")
     return layout._replace(width=width, word=word, tags=tags)

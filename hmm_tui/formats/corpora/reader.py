@@ -22,7 +22,7 @@ def read_corpus(
     source: TextSource,
     tag_column: str = "upos",
     *,
-    columns: ChosenColumns = (None, None),
+    columns: ChosenColumns = (),
     skip_bad_lines: bool = False,
 ) -> Corpus:
     """`tag_column` is one of CoNLL-U's two; `columns` are for any other file in columns."""
@@ -45,7 +45,7 @@ def read_entries(
     source: TextSource, tag_column: str = "upos", *, may_be_untagged: bool = False
 ) -> Iterator[CorpusSentence]:
     """A sentence at a time. Only CoNLL-U can be untagged, and there the tag is `_`."""
-    found = _read(source, _format_of(source), tag_column, (None, None), may_be_untagged)
+    found = _read(source, _format_of(source), tag_column, (), may_be_untagged)
     for each in found:
         if isinstance(each, BadLine):
             others = (other for other in found if isinstance(other, BadLine))

@@ -91,13 +91,11 @@ class SmoothedSentence(ScoredSentence):
             names,
             (self.labels[tag], self.labels[other]),
         )
-        if compared is None:
-            ratio = phrasing.times(abs(log_ratio))
-            compared = (
-                _LIKE_IT.format(word=spelling, winner=names[0], loser=names[1], ratio=ratio),
-                (log_ratio, 0),
-            )
-        return Contribution(log_ratio, *compared, (position,))
+        if compared is not None:
+            return Contribution(log_ratio, compared[0], compared[1], (position,))
+        ratio = phrasing.times(abs(log_ratio))
+        clause = _LIKE_IT.format(word=spelling, winner=names[0], loser=names[1], ratio=ratio)
+        return Contribution(log_ratio, clause, (log_ratio, 0), (position,))
 
     def _compare_spellings(self, position: int, tags: tuple[int, int]) -> Contribution:
         lexicon, word = self._tagger.lexicon, self._read_as[position]
