@@ -8,7 +8,6 @@ from pathlib import Path
 
 from hmm_tui.cli.output import note
 from hmm_tui.formats.folders import expand_home
-from hmm_tui.formats.text_source import TextSource
 from hmm_tui.jobs.inputs import Input
 from hmm_tui.support.errors import InputError
 
@@ -20,10 +19,6 @@ _DATA_FILE = re.compile(
 _ONE_WORD_WITH_EXTENSION = re.compile(r"[^\s@]*\w\.[a-z][a-z0-9]{1,5}")
 _STARTS_AS_A_PATH = re.compile(r"(\.\.?|~|[A-Za-z]:)?[/\\]\w")
 _URL = re.compile(r"://|\bwww\.")
-
-
-def open_input(arguments: list[str] | None) -> TextSource:
-    return find_input(arguments).open_text()
 
 
 def find_input(arguments: list[str] | None) -> Input:

@@ -6,7 +6,6 @@ from typing import Annotated, Any, Literal
 import typer
 
 from hmm_tui.jobs import store
-from hmm_tui.support.errors import InputError
 
 _HANDLED_BY_COMMANDS = ("given", "model_name", "target", "force", "as_json")
 
@@ -76,10 +75,3 @@ def pick_job_options(parameters: Mapping[str, Any], *handled: str) -> dict[str, 
     """Of a command's parameters, those that go by name to the job of the model's kind."""
     left_out = (*_HANDLED_BY_COMMANDS, *handled)
     return {name: value for name, value in parameters.items() if name not in left_out}
-
-
-def chosen_rawness(raw: bool, segmented: bool) -> bool | None:
-    """None leaves it to the text."""
-    if raw and segmented:
-        raise InputError("Give --raw or --segmented, not both.")
-    return raw if raw or segmented else None

@@ -8,13 +8,8 @@ from typing import Any, NamedTuple
 from hmm_tui.analysis.evaluation import Evaluation
 from hmm_tui.analysis.scored_input import ScoredInput
 from hmm_tui.analysis.spans import SpanScores
-from hmm_tui.formats.text_source import TextSource
-from hmm_tui.jobs.inputs import Input
-from hmm_tui.jobs.kinds import Model
-from hmm_tui.jobs.running import run_job
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.limits import MAX_TAGS
-from hmm_tui.support.progress import silently
 from hmm_tui.support.quoting import listed
 
 
@@ -39,11 +34,6 @@ class LabelSetMessages(NamedTuple):
 
     error: str
     note: str
-
-
-def evaluate(model: Model, source: TextSource, *, raw: bool = False) -> Trial:
-    trial: Trial = run_job(model, "evaluate", Input.of_text(source.read()), silently, raw=raw)
-    return trial
 
 
 def compare_label_sets(
