@@ -85,7 +85,7 @@ def test_an_underscore_in_a_name_leaves_segmentation_on(run):
     ],
 )
 def test_tokens(run, text, words):
-    assert tagged(run, text)[0][0] == words.split()
+    assert [word for found, _ in tagged(run, text) for word in found] == words.split()
 
 
 def test_a_comma_or_slash_in_a_listed_word_stops_nothing(run, tmp_path):
