@@ -7,9 +7,6 @@ import conllu
 import pytest
 
 import hmm_tui
-from tests.cli import conftest
-
-run = conftest.run
 
 PROSE = (
     "Sáng nay các em học sinh của trường đã đến thư viện để mượn sách giáo khoa cho năm học mới. "
