@@ -5,6 +5,7 @@ that the writer leaves out none. A sentence's doubt is the sum of its tokens'.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,14 @@ STRIPPED_SHARE = 0.2  # of the syllables, for the first writer
 ACCENTED = math.log(1 - STRIPPED_SHARE)  # the doubt of a token that has diacritics
 CERTAIN = 1e4  # of a short form, which may come in any sentence
 _THRESHOLD = 2.0  # the log odds against the first writer, before the sentence is read
+
+
+class Proposals(NamedTuple):
+    """For each of some words, those that it may stand for, the likeliest first."""
+
+    spellings: list[str]
+    offsets: Ints  # (words + 1,): into the other two
+    log_weights: Floats
 
 
 def find_doubtful(doubts: Floats, offsets: Ints) -> Ints:

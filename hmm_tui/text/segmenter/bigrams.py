@@ -16,6 +16,7 @@ from hmm_tui.text.segmenter.lexicon import APART, JOINED, SyllableLexicon
 EITHER = 2  # beside APART and JOINED: a gap that has not been segmented yet
 _DISCOUNT = 0.9
 _PSEUDO_COUNT = 0.1
+_OTHER_CUT_SHARE = 0.3
 
 
 class Bigrams(NamedTuple):
@@ -48,10 +49,16 @@ class Bigrams(NamedTuple):
 @helper
 def bigram_probability(bigrams: Bigrams, left: int, right: int, gap: int) -> float:
     pair = place_in(bigrams.pairs, left * len(bigrams.totals) + right)
+    either = 0.0
+    if pair != ABSENT:
+        either = bigrams.pair_counts[pair, APART] + bigrams.pair_counts[pair, JOINED] - _DISCOUNT
     count = 0.0
     for side in range(2):
         if gap in (side, EITHER):
-            count += bigrams.left_over[left, side] * bigrams.back_off[right, side]
+            back_off = bigrams.back_off[right, side]
+            if gap != EITHER:  # The words may be cut otherwise than in the corpus.
+                back_off += _OTHER_CUT_SHARE * (either / bigrams.totals[left] - back_off)
+            count += bigrams.left_over[left, side] * back_off
             if pair != ABSENT and bigrams.pair_counts[pair, side]:
                 count += bigrams.pair_counts[pair, side] - _DISCOUNT
     probability: float = count / bigrams.totals[left]

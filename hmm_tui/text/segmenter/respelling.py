@@ -8,7 +8,7 @@ gives reason for doubt is decoded, so correctly spelt text costs little.
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import chain
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -18,7 +18,7 @@ from hmm_tui.lattice import inference
 from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
 from hmm_tui.support.arrays import Floats, Ints, offsets_of
 from hmm_tui.support.record import Record
-from hmm_tui.text.doubt import ACCENTED, CERTAIN, STRIPPED_SHARE, find_doubtful
+from hmm_tui.text.doubt import ACCENTED, CERTAIN, STRIPPED_SHARE, Proposals, find_doubtful
 from hmm_tui.text.segmenter.alternatives import MOST_ALTERNATIVES, Alternatives, ShortForms
 from hmm_tui.text.segmenter.bigrams import EITHER, Bigrams, bigram_probability
 from hmm_tui.text.segmenter.lexicon import APART, JOINED, SyllableLexicon, SyllableTokens
@@ -38,6 +38,9 @@ _SHORT_FORM_SHARE = 0.01  # P(ko | không)
 _PSEUDO_COUNT = 0.5
 _STATES = MOST_ALTERNATIVES + 1
 _ITERATIONS = 8
+_MOST_PROPOSALS = 4
+_LEAST_POSTERIOR = 0.005
+_POSTERIOR_POWER = 0.25  # The tagger weighs the same neighbours again, so they count less here.
 _WORK_PER_SYLLABLE = 300
 
 
@@ -103,25 +106,45 @@ class Respeller:
         lengths = np.diff(text.offsets)
         places = np.isin(np.repeat(np.arange(len(lengths)), lengths), doubtful).nonzero()[0]
         part = Syllables(text.traits[places], offsets_of(lengths[doubtful]))
-        meant = self._decode(part, np.full(len(places), EITHER))
+        lattice, states, _ = self._make_lattice(part, np.full(len(places), EITHER))
+        meant = states[np.arange(len(places)), inference.viterbi(lattice).states]
         is_changed = meant != ids[places]
         return self._inventory.replace(text, places[is_changed], meant[is_changed])
 
-    def respell_words(self, sentences: Sequence[Sequence[str]]) -> list[list[str]]:
-        """Knowing where the words begin helps. A word that is respelt keeps its capitals."""
+    def propose_words(self, sentences: Sequence[Sequence[str]]) -> Proposals:
+        """A word of one syllable may get several. A respelt word keeps its capitals."""
         parts = [list(map(split_syllables, words)) for words in sentences]
         tokens = [[token for word in words for token in word] for words in parts]
         text = self._inventory.read(tokens)
+        firsts = offsets_of(len(word) for words in parts for word in words)
         gaps = np.full(len(text.traits), JOINED)
-        gaps[offsets_of(len(word) for words in parts for word in words)[:-1]] = APART
-        meant = self._decode(text, gaps)
-        changes = iter(np.where(meant == text.ids, -1, meant).tolist())
+        gaps[firsts[:-1]] = APART
+        lattice, states, typed = self._make_lattice(text, gaps)
 
-        def respell(word: str, syllables: list[str]) -> str:
-            ids = list(islice(changes, len(syllables)))
-            return word if max(ids) < 0 else "_".join(map(self._spell_like, syllables, ids))
+        # (syllables, proposals), with the best path's state first
+        steps, posteriors = np.arange(len(gaps)), inference.posteriors(lattice).states
+        ranks = posteriors.copy()
+        ranks[steps, inference.viterbi(lattice).states] = 2
+        chosen = steps[:, None], np.argsort(-ranks, axis=1)[:, :_MOST_PROPOSALS]
+        is_proposed = np.zeros(chosen[1].shape, np.bool_)
+        alone = firsts[:-1][np.diff(firsts) == 1]
+        is_proposed[alone] = posteriors[chosen][alone] >= _LEAST_POSTERIOR
+        is_proposed[firsts[:-1], 0] = True
+        sizes = is_proposed[firsts[:-1]].sum(axis=1)
+        changes = np.where(chosen[1] == 0, -1, states[chosen]).tolist()
 
-        return [list(map(respell, *pair)) for pair in zip(sentences, parts, strict=True)]
+        spellings = []
+        words = zip(chain(*sentences), chain(*parts), firsts.tolist(), sizes.tolist(), strict=False)
+        for word, syllables, first, size in words:
+            for rank in range(size):
+                ids = [row[rank] for row in changes[first : first + len(syllables)]]
+                is_same = max(ids) < 0
+                spellings.append(
+                    word if is_same else "_".join(map(self._spell_like, syllables, ids))
+                )
+        log_weights = _POSTERIOR_POWER * np.log(posteriors[chosen][is_proposed] + 1e-12)
+        log_weights += (1 - _POSTERIOR_POWER) * typed[chosen][is_proposed]
+        return Proposals(spellings, offsets_of(sizes), log_weights)
 
     def _spell_like(self, token: str, syllable: int) -> str:
         if syllable < 0:
@@ -131,24 +154,34 @@ class Respeller:
             return key.upper()
         return key.capitalize() if token[0].isupper() else key
 
-    def _decode(self, text: Syllables, gaps: Ints) -> Ints:
-        """The likeliest syllables. A step's states are its own syllable, then the alternatives."""
+    def _make_lattice(self, text: Syllables, gaps: Ints) -> tuple[Lattice, Ints, Floats]:
+        """Also gives each state's syllable, and log P(spelling | syllable), as (steps, states).
+
+        A step's states are its own syllable, then the alternatives.
+        """
         ids, steps = text.ids, len(gaps)
         sizes = 1 + np.diff(self._alternatives.offsets)[ids]
         # Each state has a row of its own, and the unused ones share the last.
         firsts = offsets_of(sizes)
         rows = np.full((firsts[-1] + 1, _STATES), -np.inf)
         states, emissions = np.zeros((steps, _STATES), np.int64), np.full((steps, _STATES), -np.inf)
+        typed = np.zeros((steps, _STATES))
         work = _WORK_PER_SYLLABLE * steps
         _fill_emissions.sized(work)(
-            ids, text.shapes, text.offsets, self._spellings, self._alternatives, states, emissions
+            ids,
+            text.shapes,
+            text.offsets,
+            self._spellings,
+            self._alternatives,
+            states,
+            typed,
+            emissions,
         )
         _fill_transitions.sized(work)(states, firsts, gaps, text.offsets, self._bigrams, rows)
         columns = np.arange(_STATES)
         row_of = np.where(columns < sizes[:, None], firsts[:-1, None] + columns, firsts[-1])
         edges = Edges(EdgeTable(rows, row_of), np.arange(-1, steps - 1).clip(0))
-        path = inference.viterbi(Lattice(text.offsets, np.zeros(_STATES), edges, emissions)).states
-        return states[np.arange(steps), path]
+        return Lattice(text.offsets, np.zeros(_STATES), edges, emissions), states, typed
 
     @cached_property
     def _bigrams(self) -> Bigrams:
@@ -206,6 +239,7 @@ def _fill_emissions(
     spellings: _Spellings,
     others: Alternatives,
     states: Ints,
+    typed: Floats,
     emissions: Floats,
 ) -> None:
     for sentence in range(len(offsets) - 1):
@@ -227,6 +261,7 @@ def _fill_emissions(
                     syllable, weight = others.ids[start + state], share
                     if others.is_short_form[start + state]:
                         weight = 1e-9 if is_name or is_acronym else _SHORT_FORM_SHARE
+                typed[at, state] = math.log(weight)
                 if at == first:
                     weight *= spellings.by_place[syllable, _OPENING]
                 elif has_capitals and has_lower_case and not opens:

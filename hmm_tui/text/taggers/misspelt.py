@@ -1,24 +1,27 @@
 """Sends the sentences whose spelling is in doubt to the segmenter's respeller."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
-from hmm_tui.support.arrays import Floats, Ints
-from hmm_tui.text.doubt import ACCENTED, find_doubtful
+from hmm_tui.support.arrays import Floats, Ints, in_batches, offsets_of
+from hmm_tui.text.doubt import ACCENTED, Proposals, find_doubtful
 from hmm_tui.text.taggers.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from hmm_tui.text.taggers.lexicon import Found
+
+_WORDS_PER_BATCH = 4_000
 
 
 class WordRespeller(Protocol):
     @property
     def doubts_by_key(self) -> Mapping[str, float]: ...
 
-    def respell_words(self, sentences: Sequence[Sequence[str]]) -> list[list[str]]: ...
+    def propose_words(self, sentences: Sequence[Sequence[str]]) -> Proposals: ...
 
 
 class SpellingCheck:
@@ -26,8 +29,17 @@ class SpellingCheck:
         self.respeller = respeller
         self._vocabulary = vocabulary
 
-    def respell(self, words: Sequence[str], offsets: Ints, found: "Found") -> list[str] | None:
-        """The words that they are taken for, or None if that is all of them as they stand."""
+    def respell(
+        self,
+        words: Sequence[str],
+        offsets: Ints,
+        found: "Found",
+        choose: Callable[[Proposals, Ints], Ints],
+    ) -> list[str] | None:
+        """The words that they are taken for, or None if no sentence is in doubt.
+
+        `choose` gets the proposals and the sentences' offsets, and picks one for each word.
+        """
         doubts = self._known_doubts.take(found.words, mode="clip")
         if found.unknown_keys:
             unknown = (found.words >= len(self._vocabulary)).nonzero()[0]
@@ -37,10 +49,12 @@ class SpellingCheck:
         if not len(doubtful):
             return None
         meant = list(words)
-        spans = [slice(*offsets[sentence : sentence + 2]) for sentence in doubtful]
-        respelt = self.respeller.respell_words([meant[span] for span in spans])
-        for span, sentence in zip(spans, respelt, strict=True):
-            meant[span] = sentence
+        spans = [range(*offsets[sentence : sentence + 2]) for sentence in doubtful]
+        for batch in in_batches(spans, len, _WORDS_PER_BATCH):
+            proposals = self.respeller.propose_words([meant[at.start : at.stop] for at in batch])
+            chosen = choose(proposals, offsets_of(map(len, batch)))
+            for at, proposal in zip(chain(*batch), chosen.tolist(), strict=True):
+                meant[at] = proposals.spellings[proposal]
         return meant
 
     @cached_property

@@ -13,6 +13,7 @@ from hmm_tui.lattice.dense import Lattice
 from hmm_tui.support.arrays import Floats, Ints, offsets_of
 from hmm_tui.support.progress import Progress
 from hmm_tui.support.record import Record
+from hmm_tui.text.doubt import Proposals
 from hmm_tui.text.taggers import smoothed_training
 from hmm_tui.text.taggers.base import Tagger
 from hmm_tui.text.taggers.counts import SparseCounts
@@ -168,36 +169,41 @@ class SmoothedTagger(Tagger):
         require_text(words)
         offsets = offsets_of([len(words)])
         read_as, found = self._find(words, offsets)
-        tagger = self
-        if self._narrowing_allowance > 0:
-            tagger, found = self._narrow_to(found)
+        tagger, found = self._narrow_to(found)
         encoded = tagger.lexicon.encode_found(found, offsets)
         lattice = self._pin_listed(tagger.fill_lattice(encoded), read_as)
         return tagger._score_sentence(EncodedSentence(words, read_as, encoded, lattice))
 
     def _lattice(self, words: Sequence[str], offsets: Ints) -> Lattice:
-        read_as, found = self._find(words, offsets)
-        tagger = self
         if self._narrowing_allowance > 0:
             self._narrowing_allowance -= _NARROWING_COST + len(words)
             if is_compiled():  # A process that has paid for the compiler has much to tag.
                 self._narrowing_allowance = 0
-        if self._narrowing_allowance > 0:
-            tagger, found = self._narrow_to(found)
+        read_as, found = self._find(words, offsets)
+        tagger, found = self._narrow_to(found)
         lattice = tagger.fill_lattice(tagger.lexicon.encode_found(found, offsets))
         return self._pin_listed(lattice, read_as)
 
     def _find(self, words: Sequence[str], offsets: Ints) -> tuple[Sequence[str], Found]:
         """The words that these are taken for, and their places in the lexicon."""
         found = self.lexicon.find(words)
-        if self._spelling and (meant := self._spelling.respell(words, offsets, found)):
+        if self._spelling and (
+            meant := self._spelling.respell(words, offsets, found, self._choose)
+        ):
             if self.listed:
                 pairs = zip(words, meant, strict=True)
                 meant = [word if self.listed_tags(word) else other for word, other in pairs]
             return meant, self.lexicon.find(meant)
         return words, found
 
+    def _choose(self, proposals: Proposals, offsets: Ints) -> Ints:
+        """One of the proposals for each word."""
+        return proposals.offsets[:-1]
+
     def _narrow_to(self, found: Found) -> tuple[Self, Found]:
+        """The tagger that is to score these words, and their places in its lexicon."""
+        if self._narrowing_allowance <= 0:
+            return self, found
         words, places = np.unique(found.words, return_inverse=True)
         known = words[words < len(self.vocabulary)]
         return self.narrow(known), found._replace(words=places)

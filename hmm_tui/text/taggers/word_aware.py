@@ -12,16 +12,19 @@ from hmm_tui.compute.lookup import Index
 from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
 from hmm_tui.support.arrays import Floats, Ints, RowIndices
 from hmm_tui.support.limits import require_memory
+from hmm_tui.text.doubt import Proposals
 from hmm_tui.text.evidence.word_aware import WordAwareSentence
 from hmm_tui.text.taggers.add_one import add_one
 from hmm_tui.text.taggers.backoff import BackOff
 from hmm_tui.text.taggers.counts import SparseCounts
 from hmm_tui.text.taggers.emissions import DEFAULT_WEIGHTS
+from hmm_tui.text.taggers.letter_case import places_of
 from hmm_tui.text.taggers.lexicon import Encoded
 from hmm_tui.text.taggers.phrases import Phrases, narrow_phrases, pair_context, prune_phrases
 from hmm_tui.text.taggers.previous_tag import PreviousTagFactor, sum_previous_given_tag
 from hmm_tui.text.taggers.smoothed import EncodedSentence, SmoothedTagger, Tables
 from hmm_tui.text.taggers.vocabulary import Tokens
+from hmm_tui.text.taggers.word_choice import Candidates, choose_candidates
 
 _BY_WORD = ("following", "preceding")
 
@@ -202,6 +205,32 @@ class WordAwareTagger(SmoothedTagger):
             Edges(self._transitions, contexts[0]),
             emissions,
             pair_emissions=Edges(pairs, contexts[1]),
+        )
+
+    def _choose(self, proposals: Proposals, offsets: Ints) -> Ints:
+        firsts, sizes = proposals.offsets[:-1], np.diff(proposals.offsets)
+        if sizes.max() == 1:
+            return firsts
+        tagger, found = self._narrow_to(self.lexicon.find(proposals.spellings))
+        places = places_of(found.cases[firsts], offsets).repeat(sizes)
+        unknown_scores = self.lexicon.unknown_words.log_probabilities(found.unknown_keys)
+        encoded = Encoded(offsets, found.words, found.cases, places, unknown_scores)
+        word_scores, pairs, links = tagger._pair_scores
+        emissions = tagger.emissions.scores(encoded, word_scores) + proposals.log_weights[:, None]
+
+        ranks = np.arange(sizes.max())
+        cells = firsts[:, None] + np.minimum(ranks, sizes[:, None] - 1)
+        emissions = emissions[cells]
+        emissions[ranks >= sizes[:, None]] = -np.inf
+        words = np.minimum(found.words[cells], len(tagger.vocabulary))
+        return firsts + choose_candidates(
+            Candidates(offsets, words, emissions),
+            tagger._start,
+            tagger.tag_counts,
+            tagger._transitions,
+            pairs,
+            links.phrases,
+            links.opening_row_of,
         )
 
     def _score_sentence(self, sentence: EncodedSentence) -> WordAwareSentence:
