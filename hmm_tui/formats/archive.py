@@ -14,6 +14,8 @@ from hmm_tui.support.errors import InputError
 from hmm_tui.support.limits import MAX_MODEL_BYTES, require_memory
 
 _FIELDS = "model.json"
+# Inflating more than this would be felt at start-up, so a larger model is stored as it is.
+_MOST_DEFLATED_BYTES = 3_000_000
 # What the standard library and numpy raise for a zip, JSON or array that is cut short or garbled.
 _DAMAGE = (
     zipfile.BadZipFile,
@@ -32,13 +34,16 @@ _DAMAGE = (
 
 def write_archive(entries: dict[str, Any], file: BinaryIO) -> None:
     arrays: dict[str, NDArray[Any]] = {}
-    fields = _without_arrays(entries, "", arrays)
+    fields = _take_arrays_out(entries, "", arrays)
+    members = {_FIELDS: msgspec.json.encode(fields)}
+    for name, array in arrays.items():
+        buffer = io.BytesIO()
+        np.save(buffer, _narrow(array), allow_pickle=False)
+        members[f"{name}.npy"] = buffer.getvalue()
+    is_small = sum(map(len, members.values())) <= _MOST_DEFLATED_BYTES
     with zipfile.ZipFile(file, "w") as archive:
-        _add(archive, _FIELDS, msgspec.json.encode(fields))
-        for name, array in arrays.items():
-            buffer = io.BytesIO()
-            np.save(buffer, _narrowed(array), allow_pickle=False)
-            _add(archive, f"{name}.npy", buffer.getvalue())
+        for name, data in members.items():
+            _add(archive, name, data, zipfile.ZIP_DEFLATED if is_small else zipfile.ZIP_STORED)
 
 
 def read_archive(path: Path) -> dict[str, Any]:
@@ -66,7 +71,7 @@ def _require_room(unpacked: int) -> None:
     require_memory(4 * unpacked, "unpacking the model")
 
 
-def _without_arrays(
+def _take_arrays_out(
     entries: dict[str, Any], prefix: str, arrays: dict[str, NDArray[Any]]
 ) -> dict[str, Any]:
     fields = {}
@@ -74,20 +79,20 @@ def _without_arrays(
         if isinstance(entry, np.ndarray):
             arrays[prefix + name] = entry
         elif isinstance(entry, dict):
-            fields[name] = _without_arrays(entry, f"{prefix}{name}/", arrays)
+            fields[name] = _take_arrays_out(entry, f"{prefix}{name}/", arrays)
         else:
             fields[name] = entry
     return fields
 
 
-def _narrowed(array: NDArray[Any]) -> NDArray[Any]:
+def _narrow(array: NDArray[Any]) -> NDArray[Any]:
     if array.dtype.kind in "iu" and array.size and array.min() >= 0:
         return array.astype(np.min_scalar_type(array.max()))
     return array
 
 
-def _add(archive: zipfile.ZipFile, name: str, data: bytes) -> None:
+def _add(archive: zipfile.ZipFile, name: str, data: bytes, method: int) -> None:
     # A bare ZipInfo is dated 1980, so that the same model gives the same bytes.
     entry = zipfile.ZipInfo(name)
     entry.external_attr = 0o644 << 16
-    archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    archive.writestr(entry, data, method)

@@ -141,7 +141,7 @@ class TextModel:
 
     def to_record(self) -> dict[str, Any]:
         needs_format_2 = self.tagger.needs_format_2 or (
-            self.segmenter and self.segmenter.format_2_fields()
+            self.segmenter and self.segmenter.needs_format_2
         )
         optional = {"sources": list(self.sources), "replaces": self.replaces}
         return {

@@ -52,7 +52,7 @@ class Segmenter:
 
     @classmethod
     def from_record(cls, record: Record) -> Self:
-        inventory = Inventory(record.names("syllables"))
+        inventory = Inventory.from_record(record)
         role_tags = tuple(record.value("role_tags", list[str]))
         roles = min(RARE_TAG + 1 + len(role_tags), ROLES)
         lexicon = SyllableLexicon.from_record(record, len(inventory.known), roles)
@@ -77,10 +77,14 @@ class Segmenter:
             "transition_counts": self.transition_counts,
             "weights": self.weights[:FIRST_LISTED_WEIGHT],
             **self.lexicon.to_record(),
-            **self.format_2_fields(),
+            **self._format_2_fields(),
         }
 
-    def format_2_fields(self) -> dict[str, Any]:
+    @property
+    def needs_format_2(self) -> bool:
+        return bool(len(self.listed.numbers) or len(self.ngrams.weights) or self.respeller)
+
+    def _format_2_fields(self) -> dict[str, Any]:
         fields: dict[str, Any] = {}
         if len(self.listed.numbers):
             hashes, weights = as_rises(self.listed.numbers), self.weights[FIRST_LISTED_WEIGHT:]
@@ -89,6 +93,7 @@ class Segmenter:
             fields["ngrams"] = self.ngrams.to_record()
         if self.respeller:
             fields["respelling"] = self.respeller.to_record()
+            fields["sounds"] = self.inventory.list_sounds()
         return fields
 
     def knows(self, syllable: str) -> bool:

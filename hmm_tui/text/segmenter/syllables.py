@@ -3,13 +3,14 @@
 import re
 import unicodedata
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain, count
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from hmm_tui.support.arrays import Ints, offsets_of
+from hmm_tui.support.record import Record
 from hmm_tui.text.memo import Memo
 from hmm_tui.text.spelling import canonical, tidy
 
@@ -64,17 +65,36 @@ def split_syllables(word: str) -> list[str]:
 class Inventory:
     """The syllables of a corpus."""
 
-    def __init__(self, keys: Sequence[str]) -> None:
+    def __init__(self, keys: Sequence[str], sounds: Ints | None = None) -> None:
+        """`sounds` may give the sounds of the first keys, which spares working them out."""
         self.known = tuple(keys)
         self.ids = dict(zip(keys, count()))
+        self._sounds = np.zeros(0, np.int64) if sounds is None else sounds
         self._traits_of = Memo(self._traits).__getitem__
 
+    @classmethod
+    def from_record(cls, record: Record) -> Self:
+        keys = record.names("syllables")
+        if "sounds" not in record:
+            return cls(keys)
+        sounds = record.ints("sounds", (len(keys),), below=SOUNDS << 14)
+        if ((sounds >> 4 & 1023) >= SOUNDS).any() or ((sounds >> 1 & 7) >= TONES).any():
+            raise record.refuse("sounds", "holds a rhyme or a tone that there isn't")
+        return cls(keys, sounds)
+
+    def list_sounds(self) -> Ints:
+        rest = map(_sound, self.known[len(self._sounds) :])
+        return np.append(self._sounds, np.fromiter(rest, np.int64))
+
+    def extend(self, keys: Iterable[str]) -> Self:
+        return type(self)(list(dict.fromkeys([*self.known, *keys])), self._sounds)
+
     def _traits(self, token: str) -> int:
-        key = key_of(token)
-        shape = _shape(token, key)
-        traits = self.ids.get(key, len(self.known)) << 32 | shape << 24
+        key = token if token in self.ids else key_of(token)
+        syllable, shape = self.ids.get(key, len(self.known)), _shape(token, key)
+        traits = syllable << 32 | shape << 24
         if shape >= LOWER:
-            traits |= _sound(key)
+            traits |= self._sounds.item(syllable) if syllable < len(self._sounds) else _sound(key)
         return traits
 
     def read(self, sentences: Sequence[Sequence[str]]) -> Syllables:

@@ -95,8 +95,7 @@ def train_segmenter(data: TrainingData, progress: Progress) -> Segmenter | None:
 def add_to_segmenter(segmenter: Segmenter, data: TrainingData) -> Segmenter:
     """Adds the sentences to the counts, and then n-gram weights where those are outvoted."""
     syllables = _split_sentences(data.sentences)
-    keys = dict.fromkeys(map(key_of, dict.fromkeys(chain.from_iterable(syllables))))
-    inventory = Inventory(list(dict.fromkeys([*segmenter.inventory.known, *keys])))
+    inventory = segmenter.inventory.extend(map(key_of, dict.fromkeys(chain(*syllables))))
     size = len(inventory.known)
     typed, meant = segmenter.inventory.read(syllables).ids, segmenter.read(syllables).ids
     respelt = (typed != meant).nonzero()[0]

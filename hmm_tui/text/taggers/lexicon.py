@@ -23,12 +23,16 @@ from hmm_tui.text.taggers.letter_case import (
 )
 from hmm_tui.text.taggers.sums import Sums
 from hmm_tui.text.taggers.unknown_words import UnknownWordModel
-from hmm_tui.text.taggers.vocabulary import UNKNOWN, Tokens, Vocabulary
+from hmm_tui.text.taggers.vocabulary import UNKNOWN, Tokens, Vocabulary, find_misses, look_up_all
 
 # P(tag | spelling) is saved for the known words, since finding their features again would take
 # longer than the rest of loading. Each is a number of steps below the log of the likeliest tag's.
 _SPELLING_STEP = 1 / 8
 _DEEPEST_STEP = 96
+
+_CASE_BITS = 3  # A spelling's code is its word's index, with its letter case in these low bits.
+_FEW_WORDS = 200  # too few to repay coding the whole vocabulary
+_MOST_NEW_SPELLINGS = 100_000
 
 
 class WordCounts(NamedTuple):
@@ -87,6 +91,7 @@ class Lexicon:
     spelling_steps: NDArray[np.uint8]  # (words, tags)
     pruned_tokens: Floats | None = None  # (tags,): those of the words left out for being rare
     sums: Sums = field(default_factory=Sums)
+    _codes: dict[str, int] = field(default_factory=dict, init=False)
 
     @classmethod
     def fit(
@@ -203,15 +208,14 @@ class Lexicon:
         return type(self)(tags, self.vocabulary, WordCounts(*tables), unknown_words, steps, pruned)
 
     def find(self, words: Sequence[str]) -> Found:
-        found, misses = self.vocabulary.find_spellings(words)
-        cases = self._plain_cases.take(found, mode="clip")
-        # The misses are capitals, unusual spellings and unknown words.
-        unknown = [at for at, index in enumerate(misses.indices) if index == UNKNOWN]
-        for index, at in enumerate(unknown, len(self.vocabulary)):
-            misses.indices[at] = index
-        found[misses.places] = misses.spread(misses.indices)
-        cases[misses.places] = misses.spread(list(map(case_of, misses.spellings)))
-        return Found(found, cases, list(map(misses.keys.__getitem__, unknown)))
+        if _FEW_WORDS < len(self._codes) + len(words) and not self._has_all_codes():
+            self._codes.update(self._code_usual_spellings())
+        codes, unknown_keys = look_up_all(self._codes, words), []
+        missed, spellings, which = find_misses(codes, words)
+        if spellings:
+            new_codes, unknown_keys = self._code_spellings(spellings)
+            codes[missed] = np.array(new_codes, np.int64)[which]
+        return Found(codes >> _CASE_BITS, codes & (2**_CASE_BITS - 1), unknown_keys)
 
     def encode(self, words: Sequence[str], offsets: Ints) -> Encoded:
         return self.encode_found(self.find(words), offsets)
@@ -221,14 +225,33 @@ class Lexicon:
         unknown_scores = self.unknown_words.log_probabilities(found.unknown_keys)
         return Encoded(offsets, found.words, found.cases, places, unknown_scores)
 
-    @cached_property
-    def _plain_cases(self) -> Ints:
-        """The case of each word when it is spelt as its key is, then a spare entry."""
+    def _has_all_codes(self) -> bool:
+        return len(self._codes) >= len(self.vocabulary)
+
+    def _code_usual_spellings(self) -> dict[str, int]:
         keys, index = self.vocabulary.keys, self.vocabulary.index
-        is_lower = np.fromiter(map(str.islower, [*keys, ""]), bool, len(keys) + 1)
-        cases = np.where(is_lower, LOWER, NO_CASE)
+        cases = np.where(np.fromiter(map(str.islower, keys), bool, len(keys)), LOWER, NO_CASE)
         cases[[index[mark] for mark in OPENERS if mark in index]] = OPENER
-        return cases
+        codes = np.arange(len(keys)) << _CASE_BITS | cases
+        return self.vocabulary.map_usual_spellings(codes.tolist())
+
+    def _code_spellings(self, spellings: list[str]) -> tuple[list[int], list[str]]:
+        """Their codes, and the keys of the unknown ones. The others' codes are remembered."""
+        keys, size = self.vocabulary.make_keys(spellings), len(self.vocabulary)
+        has_room = len(self._codes) < 2 * size + _MOST_NEW_SPELLINGS
+        codes: list[int] = []
+        unknown_keys: list[str] = []
+        for spelling, key, word in zip(
+            spellings, keys, self.vocabulary.find_keys(keys), strict=True
+        ):
+            if word == UNKNOWN:
+                codes.append(size + len(unknown_keys) << _CASE_BITS | case_of(spelling))
+                unknown_keys.append(key)
+            else:
+                codes.append(word << _CASE_BITS | case_of(spelling))
+                if has_room:
+                    self._codes[spelling] = codes[-1]
+        return codes, unknown_keys
 
     def _count_alternation(self) -> Floats:
         """(tags, tags): given the tag of one token of a word, the tags that its others have.

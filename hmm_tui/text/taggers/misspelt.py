@@ -41,10 +41,10 @@ class SpellingCheck:
         `choose` gets the proposals and the sentences' offsets, and picks one for each word.
         """
         doubts = self._known_doubts.take(found.words, mode="clip")
-        if found.unknown_keys:
+        by_key = list(map(self._doubt, found.unknown_keys))
+        if by_key:
             unknown = (found.words >= len(self._vocabulary)).nonzero()[0]
-            by_key = np.array(list(map(self._doubt, found.unknown_keys)))
-            doubts[unknown] = by_key[found.words[unknown] - len(self._vocabulary)]
+            doubts[unknown] = np.array(by_key)[found.words[unknown] - len(self._vocabulary)]
         doubtful = find_doubtful(doubts, offsets)
         if not len(doubtful):
             return None

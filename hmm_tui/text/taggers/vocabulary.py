@@ -19,25 +19,10 @@ from hmm_tui.text.training_data import TaggedSentences
 Sentences = Sequence[Sequence[str]]
 
 UNKNOWN = -1
-_FEW_WORDS = 100  # too few to repay a second index
 _TABLES_PER_TAGGER = 10  # of words × tags, at the peak of training or loading
 _PLAIN_FORMS = {"‘": "'", "’": "'", "“": '"', "”": '"', "…": "...", "–": "-", "—": "-"}
 _JOINT = re.compile(r"_(?<=[^_\n]_)(?=[^_\n])")
 _TYPOGRAPHIC = re.compile("[{}]".format("".join(_PLAIN_FORMS)))
-
-
-class Misses(NamedTuple):
-    """The words that were not spelt as the vocabulary has them. The lists hold each one once."""
-
-    places: Ints
-    which: Ints  # of the spellings, for each place
-    spellings: list[str]
-    keys: list[str]
-    indices: list[int]  # by key, or UNKNOWN
-
-    def spread(self, values: list[int]) -> Ints:
-        """From a value for each spelling to one for each place."""
-        return np.array(values, np.int64).take(self.which)
 
 
 class Vocabulary:
@@ -46,15 +31,17 @@ class Vocabulary:
     def __init__(self, words: Iterable[str] = (), *, caseless: bool = False) -> None:
         self.words = tuple(words)
         self.caseless = caseless
-        self.keys = self._keys_of(self.words)
+        self.keys = self.make_keys(self.words)
         self.index = dict(zip(self.keys, count()))
-        self._words_found = 0
 
     @cached_property
-    def _by_spelling(self) -> dict[str, int]:
+    def usual_spellings(self) -> dict[str, int]:
         """Most words come as their key, or that with spaces, which spares making their key."""
+        return self.map_usual_spellings(range(len(self)))
+
+    def map_usual_spellings(self, values: Sequence[int]) -> dict[str, int]:
         spaced = _JOINT.sub(" ", "\n".join(self.keys)).split("\n")
-        return self.index | dict(zip(spaced, range(len(self.keys)), strict=False))
+        return dict(zip([*spaced, *self.keys], [*values, *values], strict=False))
 
     def __len__(self) -> int:
         return len(self.words)
@@ -73,7 +60,7 @@ class Vocabulary:
             word = word.lower()
         return word if word.isascii() and word.isalnum() else canonical(word)
 
-    def _keys_of(self, words: Sequence[str]) -> list[str]:
+    def make_keys(self, words: Sequence[str]) -> list[str]:
         return canonical_all(words, lower=self.caseless)
 
     def extend(self, words: Iterable[str]) -> Self:
@@ -89,9 +76,9 @@ class Vocabulary:
 
     def find(self, word: str) -> int:
         found = self.index.get(word)
-        return self._find_keys([self.key(word)])[0] if found is None else found
+        return self.find_keys([self.key(word)])[0] if found is None else found
 
-    def _find_keys(self, keys: Sequence[str]) -> list[int]:
+    def find_keys(self, keys: Sequence[str]) -> list[int]:
         """Curly quotes and the like stand for the plain ones, if the corpus had only those."""
         fallbacks: Iterable[int] = repeat(UNKNOWN)
         plain, changes = _TYPOGRAPHIC.subn(lambda mark: _PLAIN_FORMS[mark[0]], "\n".join(keys))
@@ -99,23 +86,26 @@ class Vocabulary:
             fallbacks = map(self.index.get, plain.split("\n"), fallbacks)
         return list(map(self.index.get, keys, fallbacks))
 
-    def find_spellings(self, words: Sequence[str]) -> tuple[Ints, Misses]:
-        """The quick half of `find_all`: UNKNOWN for a word in an unusual spelling too."""
-        self._words_found += len(words)
-        index = self._by_spelling if self._words_found > _FEW_WORDS else self.index
-        found = np.fromiter(map(index.get, words, repeat(UNKNOWN)), np.int64, len(words))
-        missed = (found == UNKNOWN).nonzero()[0]
-        spellings, which = _distinct(list(map(words.__getitem__, missed.tolist())))
-        keys = self._keys_of(spellings)
-        return found, Misses(missed, which, spellings, keys, self._find_keys(keys))
-
     def find_all(self, words: Sequence[str]) -> Ints:
-        found, misses = self.find_spellings(words)
-        found[misses.places] = misses.spread(misses.indices)
+        found = look_up_all(self.usual_spellings, words)
+        missed, spellings, which = find_misses(found, words)
+        found[missed] = np.array(self.find_keys(self.make_keys(spellings)), np.int64)[which]
         return found
 
 
-def _distinct(words: Sequence[str]) -> tuple[list[str], Ints]:
+def look_up_all(values: Mapping[str, int], words: Sequence[str]) -> Ints:
+    return np.fromiter(map(values.get, words, repeat(UNKNOWN)), np.int64, len(words))
+
+
+def find_misses(found: Ints, words: Sequence[str]) -> tuple[Ints, list[str], Ints]:
+    """The places of UNKNOWN, the different words there, and which of those each place has."""
+    missed = (found == UNKNOWN).nonzero()[0]
+    if not len(missed):
+        return missed, [], missed
+    return missed, *number_distinct(list(map(words.__getitem__, missed.tolist())))
+
+
+def number_distinct(words: Sequence[str]) -> tuple[list[str], Ints]:
     """The different words, and which of them each word is."""
     index: dict[str, int] = {}
     which = [index.setdefault(word, len(index)) for word in words]
@@ -163,7 +153,7 @@ def index_tokens(
     """Gives a vocabulary that holds the `known` words and those of the sentences."""
     words = [word for sentence in sentences for word, _ in sentence]
     require_text(words)
-    spellings, spelt = _distinct(words)
+    spellings, spelt = number_distinct(words)
     commonest_first = np.argsort(-np.bincount(spelt), kind="stable").tolist()
     vocabulary = known.extend(map(spellings.__getitem__, commonest_first))
     require_room(len(vocabulary), len(tags))
