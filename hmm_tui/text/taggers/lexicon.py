@@ -31,7 +31,6 @@ _SPELLING_STEP = 1 / 8
 _DEEPEST_STEP = 96
 
 _CASE_BITS = 3  # A spelling's code is its word's index, with its letter case in these low bits.
-_FEW_WORDS = 200  # too few to repay coding the whole vocabulary
 _MOST_NEW_SPELLINGS = 100_000
 
 
@@ -208,8 +207,6 @@ class Lexicon:
         return type(self)(tags, self.vocabulary, WordCounts(*tables), unknown_words, steps, pruned)
 
     def find(self, words: Sequence[str]) -> Found:
-        if _FEW_WORDS < len(self._codes) + len(words) and not self._has_all_codes():
-            self._codes.update(self._code_usual_spellings())
         codes, unknown_keys = look_up_all(self._codes, words), []
         missed, spellings, which = find_misses(codes, words)
         if spellings:
@@ -225,15 +222,15 @@ class Lexicon:
         unknown_scores = self.unknown_words.log_probabilities(found.unknown_keys)
         return Encoded(offsets, found.words, found.cases, places, unknown_scores)
 
-    def _has_all_codes(self) -> bool:
-        return len(self._codes) >= len(self.vocabulary)
-
-    def _code_usual_spellings(self) -> dict[str, int]:
+    def code_usual_spellings(self) -> None:
+        """Makes `find` quick for words that it hasn't met yet. Worth it for much text."""
+        if len(self._codes) >= len(self.vocabulary):
+            return
         keys, index = self.vocabulary.keys, self.vocabulary.index
         cases = np.where(np.fromiter(map(str.islower, keys), bool, len(keys)), LOWER, NO_CASE)
         cases[[index[mark] for mark in OPENERS if mark in index]] = OPENER
         codes = np.arange(len(keys)) << _CASE_BITS | cases
-        return self.vocabulary.map_usual_spellings(codes.tolist())
+        self._codes.update(self.vocabulary.map_usual_spellings(codes.tolist()))
 
     def _code_spellings(self, spellings: list[str]) -> tuple[list[int], list[str]]:
         """Their codes, and the keys of the unknown ones. The others' codes are remembered."""

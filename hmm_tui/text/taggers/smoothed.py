@@ -179,6 +179,8 @@ class SmoothedTagger(Tagger):
             self._narrowing_allowance -= _NARROWING_COST + len(words)
             if is_compiled():  # A process that has paid for the compiler has much to tag.
                 self._narrowing_allowance = 0
+        if self._narrowing_allowance <= 0:
+            self.lexicon.code_usual_spellings()
         read_as, found = self._find(words, offsets)
         tagger, found = self._narrow_to(found)
         lattice = tagger.fill_lattice(tagger.lexicon.encode_found(found, offsets))
