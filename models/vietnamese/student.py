@@ -42,9 +42,23 @@ SMOOTHING = None
 # In `train`, a word's universal tag decides its VLSP tag, once Nc, Nu, Ny and Nb count as N, and
 # Cc as C. Only SYM varies, and is mostly CH.
 VLSP_TAGS = {
-    "NOUN": "N", "PROPN": "Np", "VERB": "V", "AUX": "V", "ADJ": "A", "PRON": "P", "ADV": "R",
-    "DET": "L", "NUM": "M", "ADP": "E", "CCONJ": "C", "SCONJ": "C", "PART": "T", "INTJ": "I",
-    "PUNCT": "CH", "SYM": "CH", "X": "X",
+    "NOUN": "N",
+    "PROPN": "Np",
+    "VERB": "V",
+    "AUX": "V",
+    "ADJ": "A",
+    "PRON": "P",
+    "ADV": "R",
+    "DET": "L",
+    "NUM": "M",
+    "ADP": "E",
+    "CCONJ": "C",
+    "SCONJ": "C",
+    "PART": "T",
+    "INTJ": "I",
+    "PUNCT": "CH",
+    "SYM": "CH",
+    "X": "X",
 }
 # What the first release's `vi` was trained on. Users' unsaved corrections are filed under it.
 REPLACES = "vi_vtb-ud-train.conllu, vi_vtb-ud-dev.conllu: 2,523 sentences, 46,377 words"

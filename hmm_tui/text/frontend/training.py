@@ -45,7 +45,7 @@ def read_corpora(
     corpora = []
     for done, (source, column) in enumerate(zip(sources, tag_columns, strict=True)):
         progress(Step(f"Reading {source.name}", done, len(sources)))
-        corpora.append(read_corpus(source, column, columns=columns, skip_bad_lines=skip_bad_lines))
+        corpora.append(read_corpus(source, column, skip_bad_lines=skip_bad_lines))
     _require_one_tag_set(corpora)
     return corpora
 
