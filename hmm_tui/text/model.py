@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 import msgspec
 
 from hmm_tui.formats.archive import read_archive
+from hmm_tui.formats.corpora.contractions import MultiwordToken
 from hmm_tui.formats.folders import BUNDLED_MODELS
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.phrasing import counted
 from hmm_tui.support.progress import Progress, silently
 from hmm_tui.support.record import Provenance, Record
-from hmm_tui.text.contractions import Contraction
 from hmm_tui.text.conventions import Conventions, learn_conventions
+from hmm_tui.text.evidence.sentence import ScoredSentence
 from hmm_tui.text.segmenter.hmm import Segmenter
 from hmm_tui.text.sentences import Word, locate, words_in
 from hmm_tui.text.splitter import Joins, Segmentation, Splitter
@@ -72,7 +73,7 @@ class TextModel:
         provenance: Provenance | None = None,
         tag_column: str = "upos",
         texts: Sequence[str | None] = (),
-        contractions: Iterable[Contraction] = (),
+        contractions: Iterable[MultiwordToken] = (),
         *,
         weights: Sequence[float] | None = None,
         word_list: Mapping[str, Iterable[str]] | Iterable[str] = (),
@@ -189,6 +190,12 @@ class TextModel:
             raise InputError('Give each word a list of tags, which may be empty: {"học máy": []}.')
         listed = tuple(dict.fromkeys([*self.listed_words, *words]))
         return replace(self, tagger=self.tagger.with_words(words), listed_words=listed)
+
+    def reading(self, words: Sequence[str]) -> ScoredSentence:
+        """The tagger's, which also says where its counts come from."""
+        scored = self.tagger.reading(words)
+        scored.sources = self.sources
+        return scored
 
     def tag(self, words: Sequence[str]) -> list[str]:
         return self.tagger.tag(words)

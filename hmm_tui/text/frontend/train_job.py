@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from hmm_tui.formats.corpora.corpus import Corpus
-from hmm_tui.formats.corpora.reader import describe_skipped, find_tag_column
+from hmm_tui.formats.corpora.reader import describe_skipped
 from hmm_tui.formats.sniff import sniff
 from hmm_tui.formats.text_source import TextSource
 from hmm_tui.jobs.inputs import Input
@@ -14,6 +15,7 @@ from hmm_tui.jobs.results import Piece, TrainingResult
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.progress import Progress
 from hmm_tui.support.record import Provenance
+from hmm_tui.text.frontend.corpus_input import open_corpus
 from hmm_tui.text.frontend.training import (
     add_corpora,
     read_corpora,
@@ -57,7 +59,8 @@ def train_on_text(
     iterations: int | None = None,
     weights: str | None = None,
     word_list: Path | None = None,
-    columns: str | None = None,
+    word_column: int | None = None,
+    tag_column: str | None = None,
     skip_bad_lines: bool = False,
 ) -> TaggerTraining:
     sources = [each.open_text() for each in inputs]
@@ -67,7 +70,7 @@ def train_on_text(
         raise InputError(
             "A word list is evidence for a new tagger: leave out --from or --word-list."
         )
-    if from_ and (iterations is not None or not (columns or sniff(sources[0]).is_corpus)):
+    if from_ and (iterations is not None or not (tag_column or sniff(sources[0]).is_corpus)):
         if weights:
             raise InputError("Only tagged corpora have weights: leave out --weights.")
         model, report = reestimate_on_text(sources, from_, iterations, provenance, progress)
@@ -81,19 +84,22 @@ def train_on_text(
         )
 
     numbers = _parse_weights(weights) if weights else None
-    names = [name.strip() for name in columns.split(",")] if columns else []
-    if from_:
-        tag_columns = [find_tag_column(each, from_.tag_column, from_.labels) for each in sources]
-    else:
-        tag_columns = [tags or find_tag_column(sources[0], "upos")] * len(sources)
-    corpora = read_corpora(sources, tag_columns, progress, names, skip_bad_lines)
+    read = partial(
+        open_corpus,
+        tags=from_.tag_column if from_ else tags,
+        word_column=word_column,
+        tag_column=tag_column,
+        skip_bad_lines=skip_bad_lines,
+        model_tags=from_.labels if from_ else (),
+    )
+    corpora, column = read_corpora(sources, read, progress)
     notes = [note for corpus in corpora for note in describe_skipped(corpus)]
     if from_:
         result = add_corpora(corpora, from_, provenance, progress, numbers)
         return TaggerTraining(result.model, [*notes, *_describe_retraining(result, corpora)])
     listed = TextSource.of_path(word_list) if word_list else None
     kind = kind or DEFAULT_KIND
-    model = train_model(corpora, kind, tag_columns[0], provenance, progress, numbers, listed)
+    model = train_model(corpora, kind, column, provenance, progress, numbers, listed)
     if listed and not model.segmenter:
         notes.append("This tagger has no segmenter, so listed words with no tags were not used.")
     return TaggerTraining(model, notes)

@@ -1,19 +1,20 @@
 """Trains a text model from corpus files, adds them to one, or re-estimates one on untagged text."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import PurePath
 
 from msgspec.structs import replace
 
 from hmm_tui.formats.corpora.corpus import Corpus
-from hmm_tui.formats.corpora.reader import read_corpus
 from hmm_tui.formats.text_source import TextSource
 from hmm_tui.hmm.baum_welch import Report
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.phrasing import counted
 from hmm_tui.support.progress import Progress, Step, silently
 from hmm_tui.support.record import Provenance
+from hmm_tui.text.frontend.corpus_input import open_corpus
 from hmm_tui.text.frontend.tagging import TextInput
 from hmm_tui.text.frontend.word_list import read_word_list
 from hmm_tui.text.model import CountSource, TextModel
@@ -30,24 +31,23 @@ def train_from_corpora(
     provenance: Provenance | None = None,
     progress: Progress = silently,
 ) -> TextModel:
-    corpora = read_corpora(sources, [tag_column] * len(sources), progress)
+    corpora, _ = read_corpora(sources, partial(open_corpus, tags=tag_column), progress)
     return train_model(corpora, kind, tag_column, provenance, progress)
 
 
 def read_corpora(
     sources: Sequence[TextSource],
-    tag_columns: Sequence[str],
+    read: Callable[[TextSource], tuple[Corpus, str]],
     progress: Progress,
-    columns: Sequence[str] = (),
-    skip_bad_lines: bool = False,
-) -> list[Corpus]:
-    """`tag_columns` has one of CoNLL-U's two for each source."""
-    corpora = []
-    for done, (source, column) in enumerate(zip(sources, tag_columns, strict=True)):
+) -> tuple[list[Corpus], str]:
+    """Also gives the column of CoNLL-U that the first one's tags are from."""
+    found = []
+    for done, source in enumerate(sources):
         progress(Step(f"Reading {source.name}", done, len(sources)))
-        corpora.append(read_corpus(source, column, skip_bad_lines=skip_bad_lines))
+        found.append(read(source))
+    corpora = [corpus for corpus, _ in found]
     _require_one_tag_set(corpora)
-    return corpora
+    return corpora, found[0][1] if found else "upos"
 
 
 def train_model(

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from hmm_tui.analysis.scored_input import ScoredInput
 from hmm_tui.lattice import inference
 from hmm_tui.lattice.dense import Lattice
 from hmm_tui.support.arrays import Floats, Ints, in_batches, offsets_of
@@ -16,6 +15,7 @@ from hmm_tui.support.errors import InputError
 from hmm_tui.support.progress import Progress, Step, silently
 from hmm_tui.support.quoting import listed, quoted
 from hmm_tui.support.record import Record
+from hmm_tui.text.evidence.sentence import ScoredSentence
 from hmm_tui.text.spelling import canonical
 from hmm_tui.text.taggers.vocabulary import (
     UNKNOWN,
@@ -93,7 +93,7 @@ class Tagger(ABC):
     def _lattice(self, words: Sequence[str], offsets: Ints) -> Lattice: ...
 
     @abstractmethod
-    def reading(self, words: Sequence[str]) -> ScoredInput: ...
+    def reading(self, words: Sequence[str]) -> ScoredSentence: ...
 
     @abstractmethod
     def _tag_probabilities(self, word: str) -> Floats:

@@ -207,7 +207,8 @@ class Lexicon:
         return type(self)(tags, self.vocabulary, WordCounts(*tables), unknown_words, steps, pruned)
 
     def find(self, words: Sequence[str]) -> Found:
-        codes, unknown_keys = look_up_all(self._codes, words), []
+        codes = look_up_all(self._codes, words)
+        unknown_keys: list[str] = []
         missed, spellings, which = find_misses(codes, words)
         if spellings:
             new_codes, unknown_keys = self._code_spellings(spellings)

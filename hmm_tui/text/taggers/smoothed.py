@@ -8,12 +8,12 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from hmm_tui.analysis.scored_input import ScoredInput
 from hmm_tui.lattice.dense import Lattice
 from hmm_tui.support.arrays import Floats, Ints, offsets_of
 from hmm_tui.support.progress import Progress
 from hmm_tui.support.record import Record
 from hmm_tui.text.doubt import Proposals
+from hmm_tui.text.evidence.sentence import ScoredSentence
 from hmm_tui.text.taggers import smoothed_training
 from hmm_tui.text.taggers.base import Tagger
 from hmm_tui.text.taggers.counts import SparseCounts
@@ -92,7 +92,7 @@ class SmoothedTagger(Tagger):
     def fill_lattice(self, encoded: Encoded) -> Lattice: ...
 
     @abstractmethod
-    def _score_sentence(self, sentence: EncodedSentence) -> ScoredInput: ...
+    def _score_sentence(self, sentence: EncodedSentence) -> ScoredSentence: ...
 
     @classmethod
     def train(cls, data: TrainingData, progress: Progress) -> Self:
@@ -164,7 +164,7 @@ class SmoothedTagger(Tagger):
     def respell(self, words: Sequence[str]) -> list[str]:
         return list(self._find(words, offsets_of([len(words)]))[0])
 
-    def reading(self, words: Sequence[str]) -> ScoredInput:
+    def reading(self, words: Sequence[str]) -> ScoredSentence:
         require_lists([words])
         require_text(words)
         offsets = offsets_of([len(words)])

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from hmm_tui.compute.jit import interpreting
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.record import Record
 from hmm_tui.text.taggers.kinds import KINDS, from_record, train
@@ -34,7 +35,8 @@ def spoilt(value):
 def test_a_loaded_tagger_is_the_saved_one(tagger):
     tagger = tagger.with_words({"zebra": ["V"]}).corrected(tagged("a/D fox/N"))
     loaded = from_record(Record(tagger.to_record()))
-    assert loaded.decode_many(SENTENCES) == tagger.decode_many(SENTENCES)
+    with interpreting():  # Compiled kernels round otherwise.
+        assert loaded.decode_many(SENTENCES) == tagger.decode_many(SENTENCES)
     np.testing.assert_equal(loaded.to_record(), tagger.to_record())
 
 
