@@ -25,6 +25,7 @@ from hmm_tui.support.quoting import quoted
 _RANGES = {Hint.YEAR: (1000, 2999), Hint.QUARTER: (1, 4), Hint.HOUR: (0, 24)}
 _PERIODS = {Hint.QUARTER: 4, Hint.MONTH: 12, Hint.HOUR: 24}
 _DAY_LENGTHS = (24, 1440, 2400, DAY)  # in hours, minutes, HHMM and seconds
+_TIME_OR_TEMPERATURE = "T"  # It is a clock only in even steps, and if there is no other.
 _UNIX_SECONDS = (0.6e9, 2.2e9)
 
 
@@ -80,7 +81,7 @@ def find_clock(columns: Sequence[Column], ids: dict[Column, Ints]) -> Clock | No
     dates = _choose_dates([c for c in columns if holds_dates(c) and not _is_attribute(c, ids)])
     clock = clock_of([dates]) if dates else None
     named = [column for column in columns if _may_tell_time(column) and not holds_dates(column)]
-    named.sort(key=lambda column: (hint_of(column.name), column.name == "T"))
+    named.sort(key=lambda column: (hint_of(column.name), column.name == _TIME_OR_TEMPERATURE))
     for column in named:
         hint = hint_of(column.name)
         if clock and (hint is Hint.YEAR or count_distinct(clock.times) == len(clock.times)):
@@ -94,9 +95,7 @@ def find_clock(columns: Sequence[Column], ids: dict[Column, Ints]) -> Clock | No
         elif _is_finer_part(column, clock):
             if count_distinct(clock.times, times) > count_distinct(clock.times):
                 clock = clock.refine(column, times)
-        elif clock.is_coarse and _parts_ties(
-            column, times, [*owners, combine(clock.times)], columns
-        ):
+        elif clock.is_coarse and _parts_ties(column, clock, owners, columns):
             ends_a_day = any(0.9 * day < times.max() <= day for day in _DAY_LENGTHS)
             is_stopwatch = hint <= Hint.TIMED and times.min() == 0 and not ends_a_day
             clock = clock_of([column]) if is_stopwatch else clock.refine(column, times)
@@ -175,12 +174,15 @@ def _is_finer_part(column: Column, clock: Clock) -> bool:
     return (hint <= Hint.HOUR and is_calendar_part(column)) or (follows_hour and hint <= Hint.TIME)
 
 
-def _parts_ties(column: Column, times: Floats, keys: list[Ints], columns: Sequence[Column]) -> bool:
-    """Whether it orders the rows that share these keys, as trials do within a day."""
-    hint = hint_of(column.name)
-    if hint >= Hint.TICK and count_distinct(times) == len(times):  # It only numbers the rows.
+def _parts_ties(
+    column: Column, clock: Clock, owners: list[Ints], columns: Sequence[Column]
+) -> bool:
+    """Whether it orders each owner's rows that share a time, as trials do within a day."""
+    hint, times, keys = hint_of(column.name), _times_in(column), [*owners, combine(clock.times)]
+    only_numbers_rows = hint >= Hint.TICK and count_distinct(times) == len(times)
+    if only_numbers_rows or column.name == _TIME_OR_TEMPERATURE:
         return False
-    if hint is Hint.TIME and not runs_one_way(np.diff(times)):  # Rows of other names aren't ties.
+    if hint is Hint.TIME and not runs_one_way(np.diff(times)):  # Text may tell the rows apart.
         keys = [*keys, *(c.codes().codes for c in columns if c.kind is ColumnKind.SYMBOLS)]
     is_finer = count_distinct(times, *keys) > 1.5 * count_distinct(*keys)
     return is_finer and (hint is Hint.TIME or _acts_as_clock(column, times, keys))
@@ -189,18 +191,13 @@ def _parts_ties(column: Column, times: Floats, keys: list[Ints], columns: Sequen
 def _acts_as_clock(column: Column, times: Floats, owners: list[Ints]) -> bool:
     """It runs one way for each owner or, if the rows are shuffled, gives each a time only once."""
     hint, steps = Hint.TICK if column.is_row_names else hint_of(column.name), np.diff(times)
-    if hint in _PERIODS:
-        steps = np.diff(unwrap(times, _PERIODS[hint]))
-    is_ordered = runs_one_way(steps) or (
-        bool(owners) and runs_one_way(np.diff(times[np.lexsort(owners)])[_same_owner(owners)])
-    )
-    restarts = times[1:][steps < 0]
-    is_ordered |= 1 < len(restarts) <= (steps > 0).sum() / 2 and bool((restarts == times[0]).all())
+    is_ordered = _is_ordered(unwrap(times, _PERIODS[hint]) if hint in _PERIODS else times, owners)
     is_counter = Hint.TICK <= hint <= Hint.SESSION
-    if is_ordered and not is_counter and column.name != "T":
+    if is_ordered and not is_counter and column.name != _TIME_OR_TEMPERATURE:
         return True
     ticks, repeats = np.unique(times, return_counts=True)
     is_unique = count_distinct(times, *owners) >= 0.95 * len(times)
+    # In a panel every tick has the same few rows, one for each owner.
     is_panel = (
         hint <= Hint.ROUND
         and np.ptp(repeats) == 0
@@ -211,16 +208,24 @@ def _acts_as_clock(column: Column, times: Floats, owners: list[Ints]) -> bool:
     if hint in (Hint.TIMED, Hint.NONE) or not (is_unique or is_panel) or len(ticks) < 2:
         return False
     is_grid = is_even(np.diff(ticks))
-    if column.name != "T" and (
+    if column.name != _TIME_OR_TEMPERATURE and (
         column.is_row_names or (says(column.name, "t|time") and not is_grid)
     ):
         raise _doubt([column], f"The rows are not in the order of {quoted(column.name)}.")
     return is_grid or hint <= Hint.HOUR or says(column.name, r"\w*stamp|ts|elapsed|date|clock")
 
 
-def _same_owner(owners: list[Ints]) -> Ints:
+def _is_ordered(times: Floats, owners: list[Ints]) -> bool:
+    """In the whole file, for each owner, or in short runs that all begin at the same time."""
+    steps = np.diff(times)
+    restarts = times[1:][steps < 0]
+    if 1 < len(restarts) <= (steps > 0).sum() / 2 and (restarts == times[0]).all():
+        return True
+    if runs_one_way(steps) or not owners:
+        return runs_one_way(steps)
     order = np.lexsort(owners)
-    return np.flatnonzero(np.all([np.diff(codes[order]) == 0 for codes in owners], axis=0))
+    is_within = np.all([np.diff(codes[order]) == 0 for codes in owners], axis=0)
+    return runs_one_way(np.diff(times[order])[is_within])
 
 
 def _choose_dates(columns: list[Column]) -> Column | None:

@@ -41,7 +41,7 @@ _UNITS = (
     r"|months|years|giây|gio"
 )
 _FILLERS = r"of|in|day|local|gmt|iso|rel(ative)?|abs(olute)?|gps|system|event|log|obs|đo"
-_NUMBERED = r"( ?(id|no|nr|num|number|name|code|index|idx|key|label|identifier))?"
+_NUMBERED = r"( ?(id|no|nr|num|number|(full )?name|code|index|idx|key|label|identifier))?"
 _NOUNS = {
     Hint.TICK: r"frames?|samples?(?! ?id)|step|row|index|idx|tick|obs(ervation)?"
     r"|record(?! ?id)|packet|scan|tr|bin|window|stt|tt|[ink]|no|nr|num|number|pos(ition)?"
@@ -54,16 +54,17 @@ _NOUNS = {
     Hint.SUBJECT: r"u?subj(ect)?|user|person|participant|volunteer|patient|student|learner|customer"
     r"|player|athlete|speaker|individual( local)?|animal|bird|mouse|rat|tag|collar|device|sensor"
     r"|machine|engine|unit|meter|node|host|vehicle|station|site|store|city|country|ticker"
-    r"|driver|room|asset|mrn|pt(?=.)|([psu]|record ?|sample ?)?id"
+    r"|account|mote|driver|room|asset|mrn|pt(?=.)|([psu]|record ?|sample ?)?id"
     r"|bệnh nhân|benh nhan|bn|học sinh|sinh viên|hs|sv|trạm|tram|máy|thiết bị|cảm biến|ck",
 }
 _PATTERNS = {
-    Hint.YEAR: r"(fiscal )?(year|yr|yyyy)|season|năm|nam|jahr|année|año",
+    Hint.YEAR: r"(fiscal )?(year|yr|yy(yy)?)|season|năm|nam|jahr|année|año",
     Hint.QUARTER: r"quarter|qtr|quý|quy",
     Hint.MONTH: r"month( of year| name| no| num(ber)?)?|mo|mnth|tháng|thang|monat|mois|mes",
     Hint.WEEK: r"(iso |epi )?week( ?of ?year| no| num(ber)?)?|wk|tuần|tuan",
-    Hint.DAY: r"(study |julian )?day( ?of ?(month|year)| no| num(ber)?)?|doy|dy|ngày|ngay|jour|día",
-    Hint.HOUR: r"hour( ?of ?day)?|hr|giờ|stunde",
+    Hint.DAY: r"(study |julian )?day( ?of ?(month|year)| no| num(ber)?)?|doy|dd|dy|ngày"
+    r"|ngay|jour|día",
+    Hint.HOUR: r"hour( ?of ?day)?|hh|hr|giờ|stunde",
     Hint.MINUTE: r"minute|min|phút",
     Hint.SECOND: r"second|sec|giây",
     Hint.CYCLE: r"week ?day|day ?of ?week|dow|day name|thứ|shift|meal|ca|buổi",
@@ -83,6 +84,8 @@ _RATE = re.compile(r"\b(per|speed|vel(ocity)?|km|temp(erature)?|rate)\b")
 @lru_cache(maxsize=4096)
 def hint_of(name: str) -> Hint:
     words = words_of(name)
+    if name == "MM":  # In lower case it is minutes, or millimetres.
+        return Hint.MONTH
     if "°" in name or _RATE.search(words):
         return Hint.NONE
     found = next((hint for hint, form in _PATTERNS.items() if re.fullmatch(form, words)), None)

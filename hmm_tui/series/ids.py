@@ -19,7 +19,7 @@ from hmm_tui.series.patterns import (
 )
 from hmm_tui.support.arrays import Ints
 from hmm_tui.support.errors import AmbiguousInputError, Meaning
-from hmm_tui.support.quoting import quoted
+from hmm_tui.support.quoting import listed, quoted
 
 SHORTEST_MEAN_RUN = 3  # below it, the rows of several sequences are taking turns
 _NAMED = (Hint.SUBJECT, Hint.SESSION, Hint.TRIAL)  # from the widest to the narrowest
@@ -57,8 +57,12 @@ def find_ids(
             is_long = 5 * count_distinct(id_codes(column)) <= len(id_codes(column))
             if (not ids or is_long) and _never_returns(column, ids, clock):
                 ids.append(column)
-    unsure = (c for c in others if hint_of(c.name) in (*_NAMED, Hint.ID, Hint.NONE))
-    ids = ids or next(([c] for c in unsure if _is_id_by_cells(c, columns, clock, may_ask)), [])
+    unsure = [c for c in others if hint_of(c.name) in (*_NAMED, Hint.ID, Hint.NONE)]
+    if not ids:
+        verdicts = {column: _is_id_by_cells(column, columns, clock, may_ask) for column in unsure}
+        ids = [column for column in unsure if verdicts[column]][:1]
+        if not ids and None in verdicts.values():
+            raise _doubt([column for column in unsure if verdicts[column] is None])
     return ids or [column for column in named if not named[column].any()][:1]
 
 
@@ -108,8 +112,8 @@ def _parting_ties(columns: list[Column], ids: list[Column], clock: Clock) -> lis
 
 def _is_id_by_cells(
     column: Column, columns: Sequence[Column], clock: Clock | None, may_ask: bool
-) -> bool:
-    """Its values each fill one block of the file, or take turns as several devices would."""
+) -> bool | None:
+    """Its values each fill one block of the file, or take turns as devices would. None in doubt."""
     is_plain = hint_of(column.name) is Hint.ID or _is_numbered(column)
     if column.kind is ColumnKind.NUMBERS or (clock and clock.is_regular and not is_plain):
         return False
@@ -129,18 +133,21 @@ def _is_id_by_cells(
         return True
     else:
         takes_turns = may_ask and len(codes) < SHORTEST_MEAN_RUN * runs and not clock.is_regular
+        is_id_like = hint_of(column.name) <= Hint.ID or _looks_like_serials(column)
         is_doubtful = is_in_blocks or (
-            takes_turns and (hint_of(column.name) <= Hint.ID or _evens_out(column, columns, clock))
+            takes_turns and (is_id_like or _evens_out(column, columns, clock))
         )
-    if not is_doubtful or not (may_ask or clock):
-        return False
-    name = quoted(column.name)
-    raise AmbiguousInputError(
-        f"{name} could tell one sequence from another, or describe the rows of a single one.",
-        [
-            Meaning(f"Each {name} is a sequence of its own.", {"--sequence": column.name}),
-            Meaning("The rows are one sequence.", {"--sequence": "none"}),
-        ],
+    return None if is_doubtful and (may_ask or clock) else False
+
+
+def _doubt(columns: list[Column]) -> AmbiguousInputError:
+    names = [column.name for column in columns]
+    meanings = [
+        Meaning(f"Each {quoted(n)} is a sequence of its own.", {"--sequence": n}) for n in names
+    ]
+    return AmbiguousInputError(
+        f"{listed(names)} could tell one sequence from another, or describe the rows of one.",
+        [*meanings, Meaning("The rows are one sequence.", {"--sequence": "none"})],
     )
 
 
@@ -196,6 +203,12 @@ def _pairs(codes: Ints) -> float:
     """How many pairs of rows have the same code."""
     counts = np.bincount(codes).astype(np.float64)
     return float(counts @ (counts - 1) / 2)
+
+
+def _looks_like_serials(column: Column) -> bool:
+    """Whether every value has a digit among other characters, as `A69-1601` has."""
+    symbols = column.codes().symbols
+    return column.kind is ColumnKind.SYMBOLS and all(re.search(r"\d", each) for each in symbols)
 
 
 def _is_numbered(column: Column) -> bool:

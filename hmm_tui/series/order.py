@@ -95,6 +95,8 @@ def _sort_by_time(
     times = _undo_clock_changes(times) if clock.is_dated else times
     steps = np.diff(times)
     steps[starts[1:] - 1] = 0
+    if 3 * (np.count_nonzero(steps == 0) - len(starts)) > len(steps):
+        notes.append(f"Many rows share their {name}. Those stay in the order of the file.")
     if not (steps < 0).any():
         return rows, starts, notes
     direction = -1 if np.sign(steps).sum() < 0 else 1
