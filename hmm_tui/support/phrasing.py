@@ -17,7 +17,7 @@ def probability(log_value: float) -> str:
 
 
 def percent(share: float) -> str:
-    """Never rounds a doubt away, or a chance."""
+    """Never rounds up to 100%, or down to 0%."""
     if share > 0.999:
         return ">99.9%"
     if share < 0.001:
@@ -48,7 +48,7 @@ GAP_MARK = "NA"
 
 
 def figure(value: float) -> str:
-    """A reading or a parameter in short: 4 digits, or a large one's whole part."""
+    """An observation or a parameter in short: 4 digits, or a large one's whole part."""
     if math.isnan(value):
         return GAP_MARK
     return f"{value:.0f}" if 1e3 <= abs(value) < 1e12 else f"{value:.4g}"

@@ -63,6 +63,7 @@ _OPENERS = "([{\"'“‘„«¿¡「（"
 _CLOSERS = ")]}\"'”’».,;:!?…،؟।。，、」）"
 _MARK_TO_CUT = re.compile(rf"[^\w\s](?:(?=\S)|(?<=\S.)|(?<=[{INVISIBLE}]))")
 _SUBSTANCE = re.compile("[Aa0S]")
+_INNER_HYPHEN = re.compile(r"-(?<=\S-)[^\W\d]")
 _INNER_COMMA = re.compile(r"(?<=[a´])([,;])(?=[Aa])")
 _SHORT_FORM = re.compile(r"[a-z]{1,2}\.|[A-Z][A-Za-z]{0,3}\.")
 _INITIAL = re.compile(r"(?:A[Aa´]{0,3}\.)*A´*\.")  # Q. and Ph.D.
@@ -115,6 +116,8 @@ class Tokenizer:
         if not raw:
             style = _Style.SEGMENTED if chunks[-1].strip(_CLOSERS) else _Style.TOKENISED
         tokens = list(chain.from_iterable(map(self._cutters[style].__getitem__, chunks)))
+        if raw and "-" in line and _INNER_HYPHEN.search(line):
+            tokens = list(self._split_at_dashes(tokens))
         if raw and (longest := self._conventions.longest_unspaced):
             cuts = (cut_at_known_words(token, longest, self._is_word) for token in tokens)
             tokens = list(chain.from_iterable(cuts))
@@ -174,20 +177,23 @@ class Tokenizer:
                 if quantity := _QUANTITY.fullmatch(piece):
                     yield from quantity.groups()
                     continue
-                yield from piece.partition("-") if self._has_dash(piece) else cut(piece)
+                yield from cut(piece)
             else:
                 yield piece
 
-    def _has_dash(self, piece: str) -> bool:
-        """As kinh tế-xã hội has, between two words; ô-tô is one word."""
-        left, _, right = piece.partition("-")
-        return (
-            _is_letters(left)
-            and _is_letters(right)
-            and self._knows_syllable(left)
-            and self._knows_syllable(right)
-            and not (self._knows_word(f"{left}_{right}") or self._knows_word(left + right))
-        )
+    def _split_at_dashes(self, tokens: list[str]) -> Iterator[str]:
+        """The hyphen of kinh tế-xã hội or Việt-Mỹ is a dash between words. That of vi-rút isn't."""
+        for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
+            left, _, right = token.partition("-")
+            is_dash = (
+                all(_is_letters(side) and self._knows_syllable(side) for side in (left, right))
+                and not any(map(self._is_word, (token, f"{left}_{right}", left + right)))
+                and (
+                    (left.istitle() and right.istitle())
+                    or any(map(self._knows_word, (f"{before}_{left}", f"{right}_{after}")))
+                )
+            )
+            yield from token.partition("-") if is_dash else [token]
 
 
 def _split_off_specials(chunk: str) -> tuple[str, str, str] | None:

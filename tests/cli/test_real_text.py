@@ -77,6 +77,7 @@ def test_an_underscore_in_a_name_leaves_segmentation_on(run):
     [
         ("đây.https://example.org/a/b", "đây . https://example.org/a/b"),
         ("xem:www.example.org/a", "xem : www.example.org/a"),
+        ("có vi-rút", "có vi-rút"),
         ("500ml, 1,5kg, 4G", "500 ml , 1,5 kg , 4G"),
         ("vui:)) <3 ^_^ :v, 👍🏽 👩‍🏫", "vui :)) <3 ^_^ :v , 👍🏽 👩‍🏫"),
     ],

@@ -20,22 +20,24 @@ def share_of_tag(word: str, count: float, total: float, tag: str) -> str:
         return f"{word} was never {tag} (0 of {amount(total)})"
     if count == total == 1:
         return f"{word} was the only {tag} token"
-    article = "the " if total == round(total) else ""
-    return f"{word} was {amount(count)} of {article}{amount(total)} {tag} tokens"
+    if total != round(total):  # "about 3" takes no article
+        return f"{word} was {amount(count)} of {amount(total)} {tag} tokens"
+    return f"{word} was {amount(count)} of the {amount(total)} {tag} tokens"
 
 
 def followed(context: str | None, outcome: str, count: float, total: float) -> str:
     """A context of None is the sentence's start."""
+    if context is None and total == 1:
+        return f"{outcome} began {amount(count)} of 1 sentence"
     if context is None:
-        sentences = "sentence" if total == 1 else "sentences"
-        return f"{outcome} began {amount(count)} of {amount(total)} {sentences}"
+        return f"{outcome} began {amount(count)} of {amount(total)} sentences"
     if not total:
         return f"nothing ever followed {context} in training"
-    event = f"was followed by {outcome}"
     if count == total == 1:
-        return f"{context} came once, and {event}"
-    how_often = "1 time" if count == 1 else times(count)
-    return f"{context} {event} {how_often} out of {amount(total)}"
+        return f"{context} came once, and was followed by {outcome}"
+    if count == 1:
+        return f"{context} was followed by {outcome} 1 time out of {amount(total)}"
+    return f"{context} was followed by {outcome} {times(count)} out of {amount(total)}"
 
 
 def figure(number: float) -> str:

@@ -26,20 +26,24 @@ from hmm_tui.text.segmenter.surroundings import (
 from hmm_tui.text.segmenter.syllables import LOWER, key_of
 
 _NEGLIGIBLE, _WORTH_NAMING = 0.005, 0.3  # in log odds
-_ORIGINS = [f"{which} Sino-Vietnamese" for which in ("neither sounds", "one sounds", "both sound")]
+_ORIGINS = (
+    "neither sounds Sino-Vietnamese",
+    "one sounds Sino-Vietnamese",
+    "both sound Sino-Vietnamese",
+)
 IN_GENERAL = "joins in general"
 _WORDINGS = {
     "bias": IN_GENERAL,
-    "pair": "{left} {right} was {history}",
+    "pair": "{history}",
     "opens_triple": "{left} {right} {after} was seen in one word",
-    "triple": "{before} {left} {right} was {triple} in one word",
+    "triple": "{triple}",
     "roles": "alone, {left} is {left_role} and {right} is {right_role}",
     "role_before": "{left} ({left_role}) comes after {before} ({before_role})",
     "role_after": "{right} ({right_role}) comes before {after} ({after_role})",
     "listed": "{listing}",
     "listed_before": "{listing_before}",
     "listed_after": "{listing_after}",
-    "ngrams": "the weights learnt for the syllables around {left} | {right}",
+    "ngrams": "the model has learnt weights for these very syllables",
     "left_rhyme": "the rhyme of {left}",
     "right_rhyme": "the rhyme of {right}",
     **{side: f"{{{side}}} {{{side}_habit}}" for side in ("before", "left", "right", "after")},
@@ -64,6 +68,25 @@ _SPEAKS_FOR = (
     "{feature}, which speaks for keeping {left} and {right} apart",
     "{feature}, which speaks for joining {left} and {right}",
 )
+_COMPETES = (
+    "{feature}, so it may take its neighbour, and {left} and {right} stay apart",
+    "{feature}, so it leaves {left} and {right} free to join",
+)
+_FORCED = (
+    "you or your word list part {left} and {right}",
+    "you or your word list join {left} and {right}",
+)
+_TRIPLES = ("{syllables} was never in one word", "{syllables} was seen in one word")
+_ECHOES = {  # by whether the onset, the rhyme and the tone are the same
+    (False, False, False): "the two sound unlike",
+    (True, False, False): "the two share their onset",
+    (False, True, False): "the two share their rhyme",
+    (False, False, True): "the two share their tone",
+    (True, True, False): "the two share their onset and rhyme",
+    (True, False, True): "the two share their onset and tone",
+    (False, True, True): "the two share their rhyme and tone",
+    (True, True, True): "the two sound the same",
+}
 _OPENS = "a sentence's first syllable starts a word"
 
 
@@ -105,8 +128,7 @@ class ScoredSyllables(ScoredInput):
             return Evidence(_OPENS)
         left, right = self._syllables[position - 1 : position + 1]
         if position in self._forced:
-            verb = "join" if self._forced[position] else "part"
-            return Evidence(f"you or your word list {verb} {left} and {right}")
+            return Evidence(_FORCED[self._forced[position]].format(left=left, right=right))
         if not self._table[position, IS_OPEN]:
             sealed = left if self._table[position - 1, SHAPE] < LOWER else right
             ratio = self._ratio(position, previous, state, float(state != JOIN))
@@ -160,7 +182,11 @@ class ScoredSyllables(ScoredInput):
                 and self._counts_agree(position, name, winner.state)
             )
             clause = (
-                _SPEAKS_FOR[winner.state].format(feature=feature, **fields) if is_citable else ""
+                (_COMPETES if name in ("before", "after") else _SPEAKS_FOR)[winner.state].format(
+                    feature=feature, **fields
+                )
+                if is_citable
+                else ""
             )
             offsets = () if feature == IN_GENERAL else _ABOUT.get(name, _BOTH)
             about = tuple(position + offset for offset in offsets)
@@ -226,7 +252,9 @@ class ScoredSyllables(ScoredInput):
             "listing_after": self._listing(position + 1),
             "history": self._history(position),
             "pair_after": self._competitor(position + 1, position),
-            "triple": "seen" if table[position, ENDS_TRIPLE] else "never",
+            "triple": _TRIPLES[bool(table[position, ENDS_TRIPLE])].format(
+                syllables=" ".join(self._syllables[max(position - 2, 0) : position + 1])
+            ),
             "origin": _ORIGINS[table[position - 1 : position + 1, IS_SINO].sum()],
             "echo": self._echo(position),
             "capitals": self._capitals(position),
@@ -252,22 +280,22 @@ class ScoredSyllables(ScoredInput):
         """The pair that would take one of the two syllables for itself."""
         if not self._table[position, IS_OPEN]:
             return f"{self._syllables[wanted]} has no other syllable to join"
-        left, right = self._syllables[position - 1 : position + 1]
-        return f"the competing {left} {right} was {self._history(position)}"
+        return f"the competing {self._history(position)}"
 
     def _history(self, position: int) -> str:
         apart, joined = self._segmenter.lexicon.pair_counts[self._table[position, PAIR]].tolist()
+        pair = " ".join(self._syllables[position - 1 : position + 1])
         if not apart + joined:
-            return "never seen"
+            return f"{pair} was never seen"
         if not joined:
-            return f"seen apart {counted(apart, 'time')}, never joined"
-        return f"joined {joined:,} of {counted(apart + joined, 'time')}"
+            return f"{pair} was seen apart {counted(apart, 'time')}, never joined"
+        return f"{pair} was joined {joined:,} of {counted(apart + joined, 'time')}"
 
     def _echo(self, position: int) -> str:
-        is_same = self._table[position - 1] == self._table[position]
-        parts = {"onset": ONSET, "rhyme": RHYME, "tone": TONE}
-        shared = [name for name, column in parts.items() if is_same[column]]
-        return f"the two share their {' and '.join(shared)}" if shared else "the two sound unlike"
+        onset, rhyme, tone = (self._table[position - 1] == self._table[position])[
+            [ONSET, RHYME, TONE]
+        ].tolist()
+        return _ECHOES[onset, rhyme, tone]
 
     def _capitals(self, position: int) -> str:
         left, right = self._syllables[position - 1 : position + 1]
