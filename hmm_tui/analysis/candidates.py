@@ -42,9 +42,10 @@ def candidates(decoding: Decoding, position: int) -> list[Candidate]:
     posteriors = decoding.unpinned_at(position).posteriors[position].tolist()
     rows = zip(states_shown.tolist(), emissions, entering, leaving, posteriors, strict=True)
     found = [Candidate(label, *row) for label, row in enumerate(rows)]
-    return sorted(
-        found, key=lambda each: (each.label != decoding.labels[position], -each.posterior)
-    )
+    # Rounded, so that ties keep one order whichever kernels computed them.
+    rounded = [float(f"{posterior:.9e}") for posterior in posteriors]
+    decoded = decoding.labels[position]
+    return sorted(found, key=lambda each: (each.label != decoded, -rounded[each.label]))
 
 
 def _score_between_neighbours(
