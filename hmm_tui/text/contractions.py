@@ -7,7 +7,6 @@ from unicodedata import is_normalized, normalize
 
 from hmm_tui.formats.corpora.contractions import ContractedWord, Contraction
 
-__all__ = ["Contraction", "expand_contractions", "learn_contractions"]
 _MARKS = frozenset("'’-")  # at which the tokeniser cuts don't and vient-il
 _LEAST_SHARE = 0.005  # rarer than this, tokens such as `todays` are slips, and not the grammar
 

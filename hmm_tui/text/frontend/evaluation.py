@@ -147,9 +147,7 @@ def _judge_taggers(
     true_spans = map(find_spans, sentences, corpus.contractions, texts)
     spans = score_alignments(zip(true_spans, found, strict=True)) if raw else None
     notes = (*describe_skipped(corpus), *notes)
-    return Trial(
-        evaluation, corpus, lambda at: model_of(at).tagger.reading(words[at]), spans, notes
-    )
+    return Trial(evaluation, corpus, lambda at: model_of(at).reading(words[at]), spans, notes)
 
 
 def _raw_texts(corpus: Corpus, model: TextModel) -> tuple[list[str], tuple[str, ...]]:

@@ -52,7 +52,7 @@ def _read_words(model: TextModel, given: Input, raw: bool | None) -> Iterator[Un
     for batch in TextInput(given.open_text(), model, raw).batches():
         for passage in batch:
             for words in passage.sentences:
-                score = partial(model.tagger.reading, list(map(str, words)))
+                score = partial(model.reading, list(map(str, words)))
                 yield UnscoredSequence(len(words), score)
 
 

@@ -1,3 +1,4 @@
+import textwrap
 from itertools import chain, repeat
 
 import pytest
@@ -5,6 +6,7 @@ import pytest
 import hmm_tui
 from hmm_tui.formats.text_source import TextSource
 from hmm_tui.text.frontend import tagging
+from hmm_tui.text.frontend.pages.typed_input import TextReader
 from hmm_tui.text.frontend.tagging import TextInput, tag_passages
 
 VI = hmm_tui.load("vi")
@@ -49,3 +51,20 @@ def test_only_typed_lines_are_judged_one_by_one(is_typed, expected):
     chunks = map(str.encode, chain(["cô_giáo\n"], ["học sinh\n"]))
     *_, last = streamed(chunks, is_typed=is_typed)
     assert len(last.sentences[0].words) == expected
+
+
+@pytest.mark.parametrize("between", ["\n", "\n\n"])
+def test_wrapped_prose_is_unwrapped_across_a_streams_chunks(between):
+    paragraph = "Sáng nay các em học sinh của trường đã đến thư viện để mượn sách giáo khoa. " * 4
+    data = between.join([textwrap.fill(paragraph, 60)] * 12).encode()
+    found = list(streamed(data[at : at + 997] for at in range(0, len(data), 997)))
+    words = [sentence.words for _, tagged in found for sentence in tagged]
+    assert words == [sentence.words for sentence in VI.tag_text(paragraph * 12)]
+
+
+def test_pasted_prose_is_read_a_paragraph_at_a_time():
+    text = "Tin mới\n\nSáng nay cô giáo đã gặp các em học\nsinh ở lớp.\n"
+    reader = TextReader(VI)
+    _, paragraph = (text[start:end] for start, end in reader.find_blocks(text))
+    [sentence] = reader.split(paragraph, True, {})
+    assert "học_sinh" in sentence.source

@@ -72,7 +72,7 @@ class TextReader(Reader):
         return sentences
 
     def score(self, source: tuple[str, ...]) -> ScoredInput:
-        return self._model.tagger.reading(source)
+        return self._model.reading(source)
 
     def format_labels(self, sentence: TypedSentence, labels: Sequence[str]) -> str:
         from hmm_tui.formats.corpora.corpus import CorpusFormat
