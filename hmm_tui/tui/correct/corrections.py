@@ -242,7 +242,7 @@ class Corrections:
 
     def _decode(self, index: int, pins: tuple[tuple[int, int], ...]) -> Decoding:
         if not pins:
-            return Decoding(self.model.tagger.reading(self.sentences[index].words))
+            return Decoding(self.model.reading(self.sentences[index].words))
         alone = self._decoding(index, ())
         try:
             return Decoding(alone.scored, dict(pins))
