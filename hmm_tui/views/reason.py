@@ -37,7 +37,7 @@ _STEP_BY_SCORES = (
 )
 
 
-class Source(Enum):
+class EvidenceGroup(Enum):
     """What evidence speaks of, seen from the position that is explained."""
 
     ITSELF = auto()
@@ -49,9 +49,11 @@ class Source(Enum):
 class Grounds(NamedTuple):
     """Why the likelier of an explanation's two paths wins."""
 
-    source: Source
+    source: EvidenceGroup
     cited: Contribution
-    totals: dict[Source, float]  # log ratios, for the winner; they add up to the margin's size
+    totals: dict[
+        EvidenceGroup, float
+    ]  # log ratios, for the winner; they add up to the margin's size
 
 
 def reason(explanation: Explanation) -> str:
@@ -86,9 +88,9 @@ def find_grounds(explanation: Explanation) -> Grounds | None:
     is_split = is_here.copy()
     is_split[np.argsort(-np.abs(gains))[:_TERMS_SPLIT]] = True
     is_split[gains.argmax()] = True
-    totals = dict.fromkeys(Source, 0.0)
-    totals[Source.ORDER] = float(gains[~is_split & ~terms.are_emissions].sum())
-    totals[Source.NEIGHBOURS] = float(gains[~is_split & terms.are_emissions].sum())
+    totals = dict.fromkeys(EvidenceGroup, 0.0)
+    totals[EvidenceGroup.ORDER] = float(gains[~is_split & ~terms.are_emissions].sum())
+    totals[EvidenceGroup.NEIGHBOURS] = float(gains[~is_split & terms.are_emissions].sum())
 
     citable = []
     for index in np.flatnonzero(is_split).tolist():
@@ -157,24 +159,24 @@ def _cite_scores(explanation: Explanation, term: Term) -> Contribution:
     return Contribution(winner.score - loser.score, clause, (winner.score, loser.score), about)
 
 
-def _source_of(part: Contribution, position: int) -> Source:
+def _source_of(part: Contribution, position: int) -> EvidenceGroup:
     if position in part.about:
-        return Source.ITSELF if len(part.about) == 1 else Source.WITH_NEIGHBOUR
-    return Source.NEIGHBOURS if part.about else Source.ORDER
+        return EvidenceGroup.ITSELF if len(part.about) == 1 else EvidenceGroup.WITH_NEIGHBOUR
+    return EvidenceGroup.NEIGHBOURS if part.about else EvidenceGroup.ORDER
 
 
 def _word_grounds(explanation: Explanation, grounds: Grounds) -> Iterator[str]:
     terminology, (source, cited, totals) = explanation.scored.terminology, grounds
     names = {
-        Source.ITSELF: terminology.itself,
-        Source.WITH_NEIGHBOUR: terminology.with_neighbour,
-        Source.NEIGHBOURS: terminology.neighbours,
-        Source.ORDER: terminology.order,
+        EvidenceGroup.ITSELF: terminology.itself,
+        EvidenceGroup.WITH_NEIGHBOUR: terminology.with_neighbour,
+        EvidenceGroup.NEIGHBOURS: terminology.neighbours,
+        EvidenceGroup.ORDER: terminology.order,
     }
     is_most = 2 * totals[source] > sum(max(total, 0) for total in totals.values())
     yield (_MOSTLY if is_most else _PARTLY).format(source=names[source], evidence=cited.clause)
-    against = -totals[Source.ITSELF]
-    if against > _LEAST_OBJECTION and source is not Source.ITSELF:
+    against = -totals[EvidenceGroup.ITSELF]
+    if against > _LEAST_OBJECTION and source is not EvidenceGroup.ITSELF:
         loser = explanation.name(_paths(explanation)[1], explanation.position)
         template = _OUTWEIGHS if totals[source] > against else _ALL_OUTWEIGHS
         yield template.format(source=terminology.itself, label=loser, ratio=times(against))

@@ -2,6 +2,7 @@
 
 import random
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,7 +13,8 @@ from hmm_tui.analysis.explanation import explain
 from hmm_tui.formats.corpora.reader import read_corpus
 from hmm_tui.formats.folders import sample_path
 from hmm_tui.formats.text_source import TextSource
-from hmm_tui.views.reason import Source, find_grounds, reason, split_term
+from hmm_tui.text.model import CountSource
+from hmm_tui.views.reason import EvidenceGroup, find_grounds, reason, split_term
 
 CORPUS = read_corpus(TextSource.of_path(sample_path("corpus.txt"))).sentences
 WORDS = sorted({word for sentence in CORPUS for word, _ in sentence})
@@ -70,7 +72,7 @@ def check_reasons(scored, chooser, read_back=True):
         assert sum(grounds.totals.values()) == pytest.approx(abs(found.margin), abs=1e-6)
         assert cited.log_ratio > 0 and cited.figures[0] > cited.figures[1]
         assert cited.clause in reason(found)
-        assert (grounds.source is Source.ITSELF) == (cited.about == (position,))
+        assert (grounds.source is EvidenceGroup.ITSELF) == (cited.about == (position,))
         if read_back and len(figures := shown_figures(cited.clause) or ()) == 2:
             assert figures[0] >= figures[1] - 0.0005, cited.clause
             checked += 1
@@ -115,3 +117,12 @@ def test_a_reason_gives_the_words_counts_in_plain_words():
     assert reason(explain(Decoding(scored), 1)) == (
         "Mostly the word itself: học was a verb 2 times out of 2, and never a preposition."
     )
+
+
+def test_an_explanation_says_which_counts_are_model_labelled():
+    sources = (CountSource("a treebank", 900, 3), CountSource("an encyclopedia", 5000, 1, True))
+    model = replace(hmm_tui.load("vi-textbook"), sources=sources)
+    assert model.reading(["học"]).notes(0) == [
+        "Counts come from a treebank: 900 words, each counted 3 times.",
+        "Counts come from an encyclopedia: 5,000 words of model-labelled text.",
+    ]

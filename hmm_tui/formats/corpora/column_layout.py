@@ -23,6 +23,7 @@ _ENTITY_TAG = re.compile(r"O|[BIESLU][-_]\S+")  # named entities and chunks, in 
 _NUMBER = re.compile(r"[-+]?[\d.,:/-]*\d(?:[eE][-+]?\d+)?")
 _TITLE_LINES = 6
 _REGULAR = 0.7
+_LEAST_VARIETY = 0.2  # distinct words for each row, in a file's first lines
 _EXAMPLES = 4
 
 Rows = list[list[str]]
@@ -150,7 +151,13 @@ def _by_cells(head: list[str], separator: str) -> ColumnLayout | None:
     word = next((at for at in texts if len(set(columns[at])) >= _REGULAR * variety), None)
     if word is None or has_measurements or _most(columns[word], str.isupper, 0.9):
         return None
+    # A table may have blank lines too, but it has a header over its numbers, or few symbols.
+    has_header = any(
+        not _NUMBER.fullmatch(cells[0]) for at, cells in enumerate(columns) if at not in texts
+    )
     counter = _find_counter(columns)
+    if has_header or (counter is None and variety < _LEAST_VARIETY * len(rows)):
+        return None
     has_breaks = any(before and not after for before, after in pairwise(lines[:-1]))
     has_stops = not {".", "?", "!"}.isdisjoint(columns[word])
     tags = _tag_columns(columns, word) or [at for at in texts if _are_entities(columns[at])]

@@ -18,7 +18,7 @@ from hmm_tui.views.printable import printable
 Batches = Iterable[list[Passage]]
 
 
-class WordPlace(NamedTuple):
+class DoubtfulWord(NamedTuple):
     line: int
     sentence: TaggedSentence
     position: int
@@ -81,9 +81,9 @@ def write_json(batches: Batches, model: TextModel, only_doubtful: bool) -> Itera
         yield encoder.encode_lines(objects)
 
 
-def find_doubtful_words(batch: list[Passage], model: TextModel) -> list[WordPlace]:
+def find_doubtful_words(batch: list[Passage], model: TextModel) -> list[DoubtfulWord]:
     return [
-        WordPlace(_line_of(passage, sentence, position), sentence, position)
+        DoubtfulWord(_line_of(passage, sentence, position), sentence, position)
         for passage, sentences in tag_passages(batch, model)
         for sentence in sentences
         for position in _doubtful_positions(sentence)

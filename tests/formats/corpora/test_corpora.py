@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from hmm_tui.formats.corpora.conllu import retag
 from hmm_tui.formats.corpora.corpus import CorpusFormat
+from hmm_tui.formats.corpora.detection import corpus_format
 from hmm_tui.formats.corpora.reader import read_corpus
 from hmm_tui.formats.corpora.writing import format_sentence
 from hmm_tui.formats.text_source import TextSource
@@ -235,3 +236,14 @@ def test_columns_that_lost_their_empty_rows_are_cut_at_their_stops():
 
 def test_a_column_of_hashtags_is_no_comment():
     assert read("#vui\tX\n#buồn\tX\n").sentences == [[("#vui", "X"), ("#buồn", "X")]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "subject\tstate\tcount\ns1\tWalk\t3\ns1\tRun\t4\n\ns2\tWalk\t2\ns2\tSit\t9\n",
+        "slow\tWalk\t3\nfast\tRun\t4\nslow\tRun\t3\n\n" * 10,
+    ],
+)
+def test_a_table_with_blank_lines_is_no_corpus_in_columns(text):
+    assert corpus_format(text.splitlines(keepends=True), ".tsv") is None
