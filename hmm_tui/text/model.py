@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 import msgspec
 
 from hmm_tui.formats.archive import read_archive
-from hmm_tui.formats.corpora.contractions import MultiwordToken
+from hmm_tui.formats.corpora.contractions import Contraction
 from hmm_tui.formats.folders import BUNDLED_MODELS
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.phrasing import counted
@@ -73,7 +73,7 @@ class TextModel:
         provenance: Provenance | None = None,
         tag_column: str = "upos",
         texts: Sequence[str | None] = (),
-        contractions: Iterable[MultiwordToken] = (),
+        contractions: Iterable[Contraction] = (),
         *,
         weights: Sequence[float] | None = None,
         word_list: Mapping[str, Iterable[str]] | Iterable[str] = (),
