@@ -1,37 +1,50 @@
-"""The accuracy figures, through the commands, with default settings. Trained on `train` alone."""
+"""The accuracy figures, through the commands, with default settings.
+
+But for the bundled `vi`, each model is trained on `train` alone.
+"""
 
 from benchmarks.commands import SCRATCH, answers
 from benchmarks.data import DATA, TREEBANKS, treebank_path
 from benchmarks.timing import heading, row
+from hmm_tui.text.spelling import strip_diacritics
 
 MODEL = SCRATCH / "trained"
 
 
-def _trained(file, *options):
+def _train(file, *options):
     return answers("train", file, "-o", MODEL, "--force", *options)
+
+
+def _score_tagger(corpus, model):
+    [found] = answers("eval", corpus, "-m", model, "--raw")
+    given = (found["accuracy"], found["known"]["accuracy"], found["unknown"]["accuracy"])
+    raw = (f"{found[key]:.2%}" for key in ("word_f1", "tag_f1"))
+    return *(f"{share:.2%}" for share in given), f"{found['calibration_error']:.3f}", *raw
 
 
 def run():
     columns = ("accuracy", "known", "unknown", "calibration error", "raw: words", "raw: and tags")
-    heading("Taggers, on test", "treebank", "kind", *columns)
+    heading("The bundled `vi`, on VTB's test", "text", *columns)
+    test, plain = treebank_path("VTB", "test"), SCRATCH / "no-diacritics.conllu"
+    plain.write_text(strip_diacritics(test.read_text(encoding="utf-8")), encoding="utf-8")
+    row("as written", *_score_tagger(test, "vi"))
+    row("diacritics removed", *_score_tagger(plain, "vi"))
+
+    heading("Taggers trained on train alone, on test", "treebank", "kind", *columns)
     for name in TREEBANKS:
         for kind in ("word-aware", "trigram", "textbook"):
-            _trained(treebank_path(name, "train"), "--kind", kind)
-            [found] = answers("eval", treebank_path(name, "test"), "-m", MODEL, "--raw")
-            given = (found["accuracy"], found["known"]["accuracy"], found["unknown"]["accuracy"])
-            raw = (f"{found[key]:.2%}" for key in ("word_f1", "tag_f1"))
-            calibration = f"{found['calibration_error']:.3f}"
-            row(name, kind, *(f"{share:.2%}" for share in given), calibration, *raw)
+            _train(treebank_path(name, "train"), "--kind", kind)
+            row(name, kind, *_score_tagger(treebank_path(name, "test"), MODEL))
 
     heading("Series", "data", "`train` options", "result")
     for name, options in (
         ("hapt", "--label activity --sequence subject"),
         ("fsdd", "--states 5 --class word --sequence sequence"),
     ):
-        _trained(DATA / name / "train.csv", *options.split())
+        _train(DATA / name / "train.csv", *options.split())
         [found] = answers("eval", DATA / name / "test.csv", "-m", MODEL)
         row(name, f"`{options}`", f"{found['accuracy']:.2%} of {found['count']:,}")
     for states in (2, 3):
-        _trained(DATA / "classic/earthquakes.csv", "--states", states)
+        _train(DATA / "classic/earthquakes.csv", "--states", states)
         [found] = answers("score", DATA / "classic/earthquakes.csv", "-m", MODEL)
         row("earthquakes", f"`--states {states}`", f"log-likelihood {found['log_likelihood']:.4f}")

@@ -17,6 +17,7 @@ from hmm_tui.analysis.spans import score_spans
 from hmm_tui.compute.jit import compiling
 
 ROUNDS = 5
+BUNDLED = "the bundled `vi`"
 LOOP = "hmm-tui, a call a sentence"
 
 
@@ -50,6 +51,11 @@ def _given_words(name):
         hmm_tui.save(model, SCRATCH / kind, overwrite=True)
         taggers[title] = _afresh(SCRATCH / kind, lambda model, some: model.tag_many(some), warm_up)
     taggers[LOOP] = _afresh(SCRATCH / "word-aware", lambda m, some: [*map(m.tag, some)], warm_up)
+    if name == "VTB":  # It learnt from far more text, so only its speed compares like for like.
+        taggers[BUNDLED] = _afresh("vi", lambda model, some: model.tag_many(some), warm_up)
+        taggers[f"{BUNDLED}, a call a sentence"] = _afresh(
+            "vi", lambda model, some: [*map(model.tag, some)], warm_up
+        )
     for title, learn in (("CRFsuite", train_crf), ("NLTK TnT", train_tnt)):
         training[title], taggers[title] = timed(partial(learn, train))
 

@@ -33,6 +33,34 @@ def test_treebank_tags_go_back_to_their_own_column_and_the_credit_is_kept(run, t
     assert provenance.trained_on == "bank.conllu: 3 sentences, 6 words"
 
 
+def test_corpora_are_weighted_and_a_word_list_is_evidence(run, tmp_path):
+    paths = [tmp_path / name for name in ("nouns.txt", "verbs.txt", "words.txt")]
+    texts = ("học_sinh/N bàn/N\n" * 2, "học_sinh/N bàn/V\n", "xe đạp\tV\n")
+    for path, text in zip(paths, texts, strict=True):
+        path.write_text(text, encoding="utf-8")
+    outcome = run("train", *paths[:2], "--weights", "2,10", "--word-list", paths[2], "-o", "mine")
+    assert "words.txt: a list of 1 word" in outcome.err
+    model = hmm_tui.load("mine")
+    assert [(source.name, source.weight) for source in model.sources] == [
+        ("nouns.txt", 1),
+        ("verbs.txt", 5),
+    ]
+    assert {use.tag: use.tokens for use in model.tagger.look_up("bàn").uses} == {"N": 2, "V": 5}
+    assert model.tagger.knows("xe_đạp")
+    assert "one weight for each" in run("train", *paths[:2], "--weights", "2", "-o", "other").err
+    assert "as numbers" in run("train", *paths[:2], "--weights", "a,b", "-o", "other").err
+
+
+def test_a_corpus_is_added_to_a_bundled_tagger_and_its_segmenter(run, tmp_path):
+    path = tmp_path / "more.txt"
+    path.write_text("Họ/PRON đọc_sách/NOUN ./PUNCT\n", encoding="utf-8")
+    outcome = run("train", path, "--from", "vi", "-o", "mine")
+    assert "tags 3 of the 3 added words" in outcome.err and "finds 3 of the 3" in outcome.err
+    assert run("tag", "Họ đọc sách.", "-m", "mine").out == path.read_text(encoding="utf-8")
+    assert hmm_tui.load("mine").provenance.credit == hmm_tui.load("vi").provenance.credit
+    assert "has no tag" in run("train", TINY, "--from", "vi", "-o", "other").err
+
+
 def test_baum_welch_learns_the_words_of_untagged_text(run):
     text = "học sinh đọc truyện\n" * 5
     outcome = run("train", "-", "--from", "vi-textbook", "-o", "adapted", stdin=text)

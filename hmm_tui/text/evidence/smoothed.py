@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 from hmm_tui.analysis.scored_input import Contribution, Evidence, Fact, Side
 from hmm_tui.lattice.dense import Lattice
 from hmm_tui.support import phrasing
-from hmm_tui.support.arrays import offsets_of
 from hmm_tui.support.phrasing import percent
 from hmm_tui.text.evidence.comparisons import compare_word_counts, with_remainder
 from hmm_tui.text.evidence.counts import amount, figure, followed, share_of_tag
 from hmm_tui.text.evidence.sentence import ScoredSentence
 from hmm_tui.text.taggers.backoff import Level, estimate
 from hmm_tui.text.taggers.letter_case import CASE_NAMES, NO_CASE, OPENING, UNTELLING
+from hmm_tui.text.taggers.lexicon import Encoded
 
 if TYPE_CHECKING:
     from hmm_tui.text.taggers.smoothed import SmoothedTagger
@@ -38,9 +38,10 @@ class SmoothedSentence(ScoredSentence):
         words: Sequence[str],
         read_as: Sequence[str],
         lattice: Lattice,
+        encoded: Encoded,
     ) -> None:
         super().__init__(tagger, words, read_as, lattice)
-        self._encoded = tagger.lexicon.encode(read_as, offsets_of([len(words)]))
+        self._encoded = encoded
 
     def emission_contributions(
         self, position: int, winner: Side, loser: Side

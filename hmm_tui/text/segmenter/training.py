@@ -35,8 +35,8 @@ _LEAST_JOINED_SHARE = 0.01  # below this, the underscores in a corpus are those 
 _FEWEST_SYLLABLES = 10_000  # with fewer, neither n-grams nor respelling can be trusted
 
 _SETTLED_ODDS = 5.0  # A gap that is right by more than this has little to teach the n-grams.
-_NGRAM_PENALTIES = np.full(NGRAMS, 2.0)
-_LEAST_NGRAM_WEIGHT = 0.1
+_NGRAM_PENALTIES = np.array([2, 12, 6, 6, 12, 1.5, 1.5, 1, 1])  # Single syllables get less room.
+_LEAST_NGRAM_WEIGHT = 0.15
 # A correction is trusted, and is mostly put down to its own pair, so that it holds elsewhere too.
 _CORRECTION_PENALTIES = np.where(np.arange(NGRAMS) == OWN_PAIR, 0.001, 0.2)
 

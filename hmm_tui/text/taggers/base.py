@@ -174,10 +174,10 @@ class Tagger(ABC):
     def look_up(self, word: str) -> WordEntry:
         found = self.vocabulary.find(word)
         counts = np.zeros(len(self.tags)) if found == UNKNOWN else self.word_counts[found]
-        chances = self._tag_probabilities(word)
+        shares = self._tag_probabilities(word)
         if allowed := self.listed_tags(word):
-            chances = chances * np.isin(np.arange(len(chances)), allowed)
-        uses = map(TagUse, self.tags, counts.tolist(), (chances / chances.sum()).tolist())
+            shares = shares * np.isin(np.arange(len(shares)), allowed)
+        uses = map(TagUse, self.tags, counts.tolist(), (shares / shares.sum()).tolist())
         return WordEntry(word, self.knows(word), tuple(sorted(uses, key=lambda use: -use.chance)))
 
     def with_words(self, words: Mapping[str, Iterable[str]]) -> Self:

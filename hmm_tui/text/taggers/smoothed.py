@@ -10,6 +10,7 @@ import numpy as np
 
 from hmm_tui.lattice.dense import Lattice
 from hmm_tui.support.arrays import Floats, Ints, offsets_of
+from hmm_tui.support.errors import InputError
 from hmm_tui.support.progress import Progress
 from hmm_tui.support.record import Record
 from hmm_tui.text.doubt import Proposals
@@ -43,8 +44,8 @@ class EncodedSentence(NamedTuple):
 
     words: Sequence[str]
     read_as: Sequence[str]  # the words that they were taken for
-    encoded: Encoded
     lattice: Lattice
+    encoded: Encoded
 
 
 class SmoothedTagger(Tagger):
@@ -96,15 +97,23 @@ class SmoothedTagger(Tagger):
 
     @classmethod
     def train(cls, data: TrainingData, progress: Progress) -> Self:
+        if data.smoothing and (problem := cls._find_fault(data.smoothing)):
+            raise InputError(f"The smoothing weights {problem}.")
         return smoothed_training.train_smoothed(cls, data, progress)
+
+    @classmethod
+    def _find_fault(cls, weights: Mapping[str, float]) -> str | None:
+        if weights.keys() != cls.default_weights.keys():
+            return f"must hold {', '.join(cls.default_weights)}"
+        if not all(_LIGHTEST <= weight <= _HEAVIEST for weight in weights.values()):
+            return f"must all be from {_LIGHTEST:g} to {_HEAVIEST:g}"
+        return None
 
     @classmethod
     def from_record(cls, record: Record, tags: Sequence[str], vocabulary: Vocabulary) -> Self:
         weights = record.value("weights", dict[str, float])
-        if weights.keys() != cls.default_weights.keys():
-            raise record.refuse("weights", f"must hold {', '.join(cls.default_weights)}")
-        if not all(_LIGHTEST <= weight <= _HEAVIEST for weight in weights.values()):
-            raise record.refuse("weights", f"must all be from {_LIGHTEST:g} to {_HEAVIEST:g}")
+        if problem := cls._find_fault(weights):
+            raise record.refuse("weights", problem)
         shapes = cls.table_shapes(len(vocabulary), len(tags))
         tables = {
             name: SparseCounts.from_record(record.part(name), shapes[name]) for name in shapes
@@ -172,7 +181,7 @@ class SmoothedTagger(Tagger):
         tagger, found = self._narrow_to(found)
         encoded = tagger.lexicon.encode_found(found, offsets)
         lattice = self._pin_listed(tagger.fill_lattice(encoded), read_as)
-        return tagger._score_sentence(EncodedSentence(words, read_as, encoded, lattice))
+        return tagger._score_sentence(EncodedSentence(words, read_as, lattice, encoded))
 
     def _lattice(self, words: Sequence[str], offsets: Ints) -> Lattice:
         if self._narrowing_allowance > 0:

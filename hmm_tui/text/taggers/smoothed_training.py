@@ -102,6 +102,7 @@ def _prune_words(vocabulary: Vocabulary, words: WordCounts, min_count: int) -> t
     ids, _, cases = np.unravel_index(words.inside.cells, (*counts.shape, NO_CASE))
     is_word = np.array([key.replace("_", "").isalpha() for key in vocabulary.keys])
     is_kept[ids[(cases == LOWER) & is_word[ids]]] = True
+    is_kept[counts.sum(axis=1).argmax()] = True  # A tagger needs at least one word.
     return is_kept.nonzero()[0], counts[~is_kept].sum(axis=0)
 
 

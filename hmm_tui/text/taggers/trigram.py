@@ -97,4 +97,4 @@ class TrigramTagger(SmoothedTagger):
         )
 
     def _score_sentence(self, sentence: EncodedSentence) -> TrigramSentence:
-        return TrigramSentence(self, sentence.words, sentence.read_as, sentence.lattice)
+        return TrigramSentence(self, *sentence)

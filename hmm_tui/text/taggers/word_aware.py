@@ -235,7 +235,7 @@ class WordAwareTagger(SmoothedTagger):
 
     def _score_sentence(self, sentence: EncodedSentence) -> WordAwareSentence:
         lattice = self.split_edge_scores(sentence.lattice)
-        return WordAwareSentence(self, sentence.words, sentence.read_as, lattice)
+        return WordAwareSentence(self, sentence.words, sentence.read_as, lattice, sentence.encoded)
 
 
 @Kernel
