@@ -19,6 +19,8 @@ import treebank
 
 from hmm_tui.analysis.spans import score_spans
 from hmm_tui.formats.archive import write_archive
+from hmm_tui.formats.corpora.reader import read_corpus
+from hmm_tui.formats.text_source import TextSource
 from hmm_tui.jobs import store
 from hmm_tui.support.record import Provenance
 from hmm_tui.text.conventions import learn_conventions
@@ -29,15 +31,25 @@ HERE = Path(__file__).parent
 Sentence = list[tuple[str, str]]
 
 # These were chosen on the held-out part of `train`.
-TREEBANK_WEIGHT = 4
+TREEBANK_WEIGHT = 6
 LABELLED = {  # each file's name in explanations, and its weight
     "dev": ("the text of VTB dev", 3),
     "tatoeba": ("Tatoeba", 2),
     "everyday": ("model-written everyday sentences", 3),
     "wikipedia": ("Wikipedia", 1),
 }
-MIN_COUNT = 2
-SMOOTHING = None
+TAGGED_WEIGHT = 6
+MIN_COUNT = 3
+SMOOTHING = {
+    "guess": 4.0,
+    "alternatives": 4.0,
+    "label_noise": 0.1,
+    "case": 16.0,
+    "following": 5.0,
+    "softening": 0.25,
+    "preceding": 30.0,
+    "phrases": 30.0,
+}
 
 # In `train`, a word's universal tag decides its VLSP tag, once Nc, Nu, Ny and Nb count as N, and
 # Cc as C. Only SYM varies, and is mostly CH.
@@ -101,13 +113,15 @@ def read_labelled(work: Path) -> Iterator[Corpus]:
             for sentence in labels.read(labels.path_of(work, file))
         ]
         yield make_corpus(name, weight, sentences, True)
+    sentences = read_corpus(TextSource.of_path(HERE / "tagged.txt")).sentences
+    yield make_corpus("model-written tagged sentences", TAGGED_WEIGHT, sentences, True)
 
 
 def read_word_list() -> dict[str, list[str]]:
     path = treebank.data_folder() / "vi-text" / "wiktionary-words.txt"
     headwords = {word: [] for word in path.read_text(encoding="utf-8").splitlines()}
     # The texts have too few emoji to show the unknown-word model what they are.
-    emoji = {chr(code): ["SYM"] for code in range(0x1F300, 0x1F650, 4)}
+    emoji = {chr(code): ["SYM"] for code in range(0x1F300, 0x1F650, 16)}
     return headwords | emoji | read_table("fixed_tags.tsv")
 
 

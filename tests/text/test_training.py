@@ -92,6 +92,20 @@ def test_pruning_forgets_rare_names_but_not_rare_words(tmp_path):
     assert loaded.tagger.decode_many(words_of(corpus)) == model.tagger.decode_many(words_of(corpus))
 
 
+def test_label_noise_keeps_a_common_word_from_being_certain():
+    corpus = ENGLISH + tagged("the/D dog/N") * 500
+    smoothing = {"guess": 1, "alternatives": 1, "case": 1, "triples": 1}
+    plain, noisy = (
+        TextModel.train(corpus, "trigram", smoothing=smoothing | extra).tagger
+        for extra in ({}, {"label_noise": 0.1})
+    )
+    assert 1 - noisy.look_up("dog").uses[0].chance > 10 * (1 - plain.look_up("dog").uses[0].chance)
+    emissions = noisy.emissions
+    assert emissions.probabilities[:-1].sum(axis=0) + emissions.unseen_share == pytest.approx(1)
+    with pytest.raises(InputError, match="must hold"):
+        TextModel.train(corpus, smoothing=smoothing)
+
+
 def test_only_a_model_that_needs_it_is_format_2():
     corpus = tagged("học_sinh/N học/V bài/N")
     assert "format" not in TextModel.train(corpus, weights=[2]).to_record()

@@ -136,14 +136,17 @@ class SmoothedSentence(ScoredSentence):
         lexicon, emissions = self._tagger.lexicon, self._tagger.emissions
         spelling, name = self._counted_as(position), self.labels[tag]
         count, total = lexicon.counts[word, tag], lexicon.totals[word]
-        mass = total + emissions.spelling_weight + emissions.alternatives_weight
+        alternatives_weight = emissions.alternatives_weights[word]
+        denominator = total + emissions.spelling_weight + alternatives_weight
         alternative = f"{percent(lexicon.alternatives[word, tag])} {name}"
         guessed = f"{percent(lexicon.by_spelling[word, tag])} {name}"
         facts = (
             Fact(f"P({spelling} | {name})", figure(emissions.probabilities[word, tag])),
-            _level_fact(f"its own tokens that were {name}", Level(count, total, total / mass)),
-            _weighted("words tagged like it", alternative, emissions.alternatives_weight / mass),
-            _weighted("words spelt like it", guessed, emissions.spelling_weight / mass),
+            _level_fact(
+                f"its own tokens that were {name}", Level(count, total, total / denominator)
+            ),
+            _weighted("words tagged like it", alternative, alternatives_weight / denominator),
+            _weighted("words spelt like it", guessed, emissions.spelling_weight / denominator),
         )
         return Evidence(share_of_tag(spelling, count, self._tagger.tag_counts[tag], name), facts)
 

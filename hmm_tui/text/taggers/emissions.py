@@ -16,6 +16,9 @@ from hmm_tui.text.taggers.sums import Sums
 # Each is a pseudo-count, and a starting point for the search in training. Model files hold these
 # names, in which "guess" is the unknown-word model.
 DEFAULT_WEIGHTS = {"guess": 0.5, "alternatives": 0.5, "case": 8.0}
+# An optional weight, for labels that a model made: it repeats its mistakes, so even a common
+# word's counts are not to be trusted fully.
+LABEL_NOISE = "label_noise"
 
 
 class CaseScores(NamedTuple):
@@ -29,7 +32,10 @@ class WordEmissions:
     def __init__(self, lexicon: Lexicon, weights: Mapping[str, float], sums: Sums) -> None:
         self.lexicon = lexicon
         self.spelling_weight = weights["guess"]
-        self.alternatives_weight = weights["alternatives"]
+        # (words,)
+        self.alternatives_weights = (
+            weights["alternatives"] + weights.get(LABEL_NOISE, 0.0) * lexicon.totals
+        )
 
         # Bayes' rule: share each word's tokens out by P(tag | word), then divide by the tag's sum.
         tokens = np.ones((len(lexicon.totals) + 1, len(lexicon.tags)))
@@ -61,9 +67,10 @@ class WordEmissions:
         """P(tag | word), for known words."""
         lexicon = self.lexicon
         mixed: Floats = self.spelling_weight * lexicon.by_spelling[words]
-        mixed += self.alternatives_weight * lexicon.alternatives[words]
+        alternatives_weights = self.alternatives_weights[words, None]
+        mixed += alternatives_weights * lexicon.alternatives[words]
         mixed += lexicon.counts[words]
-        mixed /= lexicon.totals[words, None] + self.spelling_weight + self.alternatives_weight
+        mixed /= lexicon.totals[words, None] + self.spelling_weight + alternatives_weights
         return mixed
 
     def case_score(self, encoded: Encoded, at: int, tag: int) -> float:

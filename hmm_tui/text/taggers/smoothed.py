@@ -18,7 +18,7 @@ from hmm_tui.text.evidence.sentence import ScoredSentence
 from hmm_tui.text.taggers import smoothed_training
 from hmm_tui.text.taggers.base import Tagger
 from hmm_tui.text.taggers.counts import SparseCounts
-from hmm_tui.text.taggers.emissions import WordEmissions, is_compiled
+from hmm_tui.text.taggers.emissions import LABEL_NOISE, WordEmissions, is_compiled
 from hmm_tui.text.taggers.lexicon import Encoded, Found, Lexicon, WordCounts
 from hmm_tui.text.taggers.misspelt import SpellingCheck, WordRespeller
 from hmm_tui.text.taggers.sums import Sums
@@ -103,7 +103,7 @@ class SmoothedTagger(Tagger):
 
     @classmethod
     def _find_fault(cls, weights: Mapping[str, float]) -> str | None:
-        if weights.keys() != cls.default_weights.keys():
+        if weights.keys() - {LABEL_NOISE} != cls.default_weights.keys():
             return f"must hold {', '.join(cls.default_weights)}"
         if not all(_LIGHTEST <= weight <= _HEAVIEST for weight in weights.values()):
             return f"must all be from {_LIGHTEST:g} to {_HEAVIEST:g}"
@@ -139,7 +139,10 @@ class SmoothedTagger(Tagger):
 
     @property
     def needs_format_2(self) -> bool:
-        return self.lexicon.pruned_tokens is not None or self.lexicon.unknown_words.has_merged_tags
+        is_pruned = self.lexicon.pruned_tokens is not None
+        return (
+            is_pruned or LABEL_NOISE in self.weights or self.lexicon.unknown_words.has_merged_tags
+        )
 
     def narrow(self, words: Ints) -> Self:
         """A copy that knows only these words, given as rising indices, and scores them alike."""
