@@ -2,7 +2,8 @@
 
 Transitions are counted. An emission is how much likelier the syllable and its surroundings are in
 a state than in general, which by Bayes' rule is P(state | surroundings, previous state) over
-P(state | previous state). The first of these is a logistic regression on the features.
+P(state | previous state). The first of these is a logistic regression on the features and the
+n-grams.
 """
 
 import math
@@ -26,7 +27,15 @@ from hmm_tui.text.segmenter.features import (
     score_joins,
 )
 from hmm_tui.text.segmenter.lexicon import RARE_TAG, ROLES, SyllableLexicon
-from hmm_tui.text.segmenter.ngrams import HASHES, NGRAMS, NO_LISTED_WORDS, NO_NGRAMS, NgramWeights
+from hmm_tui.text.segmenter.ngrams import (
+    HASHES,
+    NGRAMS,
+    NO_LISTED_WORDS,
+    NO_NGRAMS,
+    OWN_PAIR,
+    SETTLED_ODDS,
+    NgramWeights,
+)
 from hmm_tui.text.segmenter.respelling import Respeller
 from hmm_tui.text.segmenter.surroundings import IS_OPEN, hash_ngram, surroundings
 from hmm_tui.text.segmenter.syllables import Inventory, Syllables, key_of
@@ -123,7 +132,7 @@ class Segmenter:
                 contributions[name] = contributions.get(name, 0.0) + value
         # Where a join would make two known words overlap, the pair's counts are left out.
         contributions["pair" if "pair" in contributions else "triple"] += float(found.by_counts[0])
-        if by_ngrams := _score_ngrams(table.data, gap, *self.ngrams):  # type: ignore[arg-type]
+        if by_ngrams := _score_ngrams(table.data, gap, sum(contributions.values()), *self.ngrams):  # type: ignore[arg-type]
             contributions["ngrams"] = float(by_ngrams)
         return contributions
 
@@ -165,13 +174,16 @@ def _read_weights(record: Record, size: int) -> Floats:
 
 
 @helper
-def _score_ngrams(table: Ints, gap: int, ngrams: Index, weights: Floats) -> float:
+def _score_ngrams(table: Ints, gap: int, odds: float, ngrams: Index, weights: Floats) -> float:
+    """What they add to the log odds that the features give."""
     total = 0.0
     if table[gap, IS_OPEN] and len(weights):
         for ngram in range(NGRAMS):
             found = place_in(ngrams, hash_ngram(table, gap, ngram))
             if found != ABSENT:
                 total += weights[found]
+            if ngram == OWN_PAIR and abs(odds + total) > SETTLED_ODDS:
+                break
     return total
 
 
@@ -180,11 +192,9 @@ def _fill_ratios(
     by_features: Floats, table: Ints, ngrams: Index, weights: Floats, costs: Floats, rows: Floats
 ) -> None:
     """From the log odds of a join to log P(state | features, previous) / P(state | previous)."""
-    for gap in range(len(by_features) // 2):
-        by_ngrams = _score_ngrams(table, gap, ngrams, weights)
-        for previous in range(2):
-            case = 2 * gap + previous
-            odds = by_features[case] + by_ngrams
-            shared = math.log1p(math.exp(-abs(odds)))
-            rows[case, START] = costs[previous, START] - max(odds, 0.0) - shared
-            rows[case, JOIN] = costs[previous, JOIN] - max(-odds, 0.0) - shared
+    for case in range(len(by_features)):
+        gap, previous, odds = case >> 1, case & 1, by_features[case]
+        odds += _score_ngrams(table, gap, odds, ngrams, weights)
+        shared = math.log1p(math.exp(-abs(odds)))
+        rows[case, START] = costs[previous, START] - max(odds, 0.0) - shared
+        rows[case, JOIN] = costs[previous, JOIN] - max(-odds, 0.0) - shared

@@ -24,6 +24,8 @@ FIRSTS = (1, 0, 1, 2, 3, 0, 2, 0, 1)
 LENGTHS = (2, 1, 1, 1, 1, 2, 2, 3, 3)
 NGRAMS = len(FIRSTS)
 OWN_PAIR = 0  # the n-gram `left right`
+# The others count only at a gap whose log odds are within this, which spares most look-ups.
+SETTLED_ODDS = 5.0
 
 # What the word list says of a gap, as bits.
 IS_LISTED_PAIR, IS_IN_LISTED_TRIPLE = 1, 2

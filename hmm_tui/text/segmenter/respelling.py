@@ -18,6 +18,7 @@ from hmm_tui.lattice import inference
 from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
 from hmm_tui.support.arrays import Floats, Ints, offsets_of
 from hmm_tui.support.record import Record
+from hmm_tui.text.candidate_lattice import make_candidate_lattice
 from hmm_tui.text.doubt import ACCENTED, CERTAIN, STRIPPED_SHARE, Proposals, find_doubtful
 from hmm_tui.text.segmenter.alternatives import MOST_ALTERNATIVES, Alternatives, ShortForms
 from hmm_tui.text.segmenter.bigrams import EITHER, Bigrams, bigram_probability
@@ -100,7 +101,9 @@ class Respeller:
 
     def respell_syllables(self, text: Syllables) -> Syllables:
         ids = text.ids
-        doubtful = find_doubtful(self._doubts.take(ids), text.offsets)
+        doubtful = find_doubtful(
+            self._doubts.take(ids), text.offsets, lambda: text.shapes == CAPITALS
+        )
         if not len(doubtful):
             return text
         lengths = np.diff(text.offsets)
@@ -181,7 +184,7 @@ class Respeller:
         columns = np.arange(_STATES)
         row_of = np.where(columns < sizes[:, None], firsts[:-1, None] + columns, firsts[-1])
         edges = Edges(EdgeTable(rows, row_of), np.arange(-1, steps - 1).clip(0))
-        return Lattice(text.offsets, np.zeros(_STATES), edges, emissions), states, typed
+        return make_candidate_lattice(text.offsets, edges, emissions), states, typed
 
     @cached_property
     def _bigrams(self) -> Bigrams:

@@ -18,6 +18,7 @@ from hmm_tui.text.segmenter.ngrams import (
     NGRAMS,
     NO_NGRAMS,
     OWN_PAIR,
+    SETTLED_ODDS,
     NgramWeights,
     hash_listed_words,
 )
@@ -34,9 +35,8 @@ _MOST_GAPS = 300_000  # far more than the few thousand weights of the features n
 _LEAST_JOINED_SHARE = 0.01  # below this, the underscores in a corpus are those of file names
 _FEWEST_SYLLABLES = 10_000  # with fewer, neither n-grams nor respelling can be trusted
 
-_SETTLED_ODDS = 5.0  # A gap that is right by more than this has little to teach the n-grams.
 _NGRAM_PENALTIES = np.array([2, 12, 6, 6, 12, 1.5, 1.5, 1, 1])  # Single syllables get less room.
-_LEAST_NGRAM_WEIGHT = 0.15
+_LEAST_NGRAM_WEIGHT = 0.2
 # A correction is trusted, and is mostly put down to its own pair, so that it holds elsewhere too.
 _CORRECTION_PENALTIES = np.where(np.arange(NGRAMS) == OWN_PAIR, 0.001, 0.2)
 
@@ -206,7 +206,7 @@ def _learn_ngrams(
         cases = 2 * fold.gaps + tokens.joins[fold.tokens - 1]
         odds = score_joins(cases, fold.table, fold.lexicon, weights)
         gaps = Gaps(odds, tokens.joins[fold.tokens], tokens.weights[fold.tokens])
-        unsettled = np.where(gaps.joins, odds, -odds) < _SETTLED_ODDS
+        unsettled = np.where(gaps.joins, odds, -odds) < SETTLED_ODDS
         hashes.append(hash_ngrams(fold.gaps[unsettled], fold.table))
         examples.append([column[unsettled] for column in gaps])
     gaps = Gaps(*map(np.concatenate, zip(*examples, strict=True)))

@@ -23,7 +23,7 @@ from hmm_tui.text.taggers.letter_case import (
 )
 from hmm_tui.text.taggers.sums import Sums
 from hmm_tui.text.taggers.unknown_words import UnknownWordModel
-from hmm_tui.text.taggers.vocabulary import UNKNOWN, Tokens, Vocabulary, find_misses, look_up_all
+from hmm_tui.text.taggers.vocabulary import UNKNOWN, Tokens, Vocabulary, find_misses
 
 # P(tag | spelling) is saved for the known words, since finding their features again would take
 # longer than the rest of loading. Each is a number of steps below the log of the likeliest tag's.
@@ -31,7 +31,7 @@ _SPELLING_STEP = 1 / 8
 _DEEPEST_STEP = 96
 
 _CASE_BITS = 3  # A spelling's code is its word's index, with its letter case in these low bits.
-_MOST_NEW_SPELLINGS = 100_000
+_MOST_SPELLINGS = 300_000
 
 
 class WordCounts(NamedTuple):
@@ -81,6 +81,20 @@ class Encoded(NamedTuple):
     unknown_scores: Floats  # (unknown words, tags)
 
 
+class _Codes(dict[str, int]):
+    """Those of the spellings met so far. Any other is UNKNOWN, unless it only adds capitals."""
+
+    def __missing__(self, spelling: str) -> int:
+        code = self.get(spelling.lower(), UNKNOWN)
+        return code if code == UNKNOWN else self.remember(spelling, code >> _CASE_BITS)
+
+    def remember(self, spelling: str, word: int) -> int:
+        code = word << _CASE_BITS | case_of(spelling)
+        if len(self) < _MOST_SPELLINGS:
+            self[spelling] = code
+        return code
+
+
 @dataclass(frozen=True, eq=False)
 class Lexicon:
     tags: Sequence[str]
@@ -90,7 +104,7 @@ class Lexicon:
     spelling_steps: NDArray[np.uint8]  # (words, tags)
     pruned_tokens: Floats | None = None  # (tags,): those of the words left out for being rare
     sums: Sums = field(default_factory=Sums)
-    _codes: dict[str, int] = field(default_factory=dict, init=False)
+    _codes: _Codes = field(default_factory=_Codes, init=False)
 
     @classmethod
     def fit(
@@ -207,7 +221,7 @@ class Lexicon:
         return type(self)(tags, self.vocabulary, WordCounts(*tables), unknown_words, steps, pruned)
 
     def find(self, words: Sequence[str]) -> Found:
-        codes = look_up_all(self._codes, words)
+        codes = np.fromiter(map(self._codes.__getitem__, words), np.int64, len(words))
         unknown_keys: list[str] = []
         missed, spellings, which = find_misses(codes, words)
         if spellings:
@@ -236,7 +250,6 @@ class Lexicon:
     def _code_spellings(self, spellings: list[str]) -> tuple[list[int], list[str]]:
         """Their codes, and the keys of the unknown ones. The others' codes are remembered."""
         keys, size = self.vocabulary.make_keys(spellings), len(self.vocabulary)
-        has_room = len(self._codes) < 2 * size + _MOST_NEW_SPELLINGS
         codes: list[int] = []
         unknown_keys: list[str] = []
         for spelling, key, word in zip(
@@ -246,9 +259,7 @@ class Lexicon:
                 codes.append(size + len(unknown_keys) << _CASE_BITS | case_of(spelling))
                 unknown_keys.append(key)
             else:
-                codes.append(word << _CASE_BITS | case_of(spelling))
-                if has_room:
-                    self._codes[spelling] = codes[-1]
+                codes.append(self._codes.remember(spelling, word))
         return codes, unknown_keys
 
     def _count_alternation(self) -> Floats:

@@ -9,6 +9,7 @@ import numpy as np
 
 from hmm_tui.support.arrays import Floats, Ints, in_batches, offsets_of
 from hmm_tui.text.doubt import ACCENTED, Proposals, find_doubtful
+from hmm_tui.text.taggers.letter_case import CAPITALS
 from hmm_tui.text.taggers.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ class SpellingCheck:
         if by_key:
             unknown = (found.words >= len(self._vocabulary)).nonzero()[0]
             doubts[unknown] = np.array(by_key)[found.words[unknown] - len(self._vocabulary)]
-        doubtful = find_doubtful(doubts, offsets)
+        doubtful = find_doubtful(doubts, offsets, lambda: found.cases >= CAPITALS)
         if not len(doubtful):
             return None
         meant = list(words)

@@ -87,14 +87,11 @@ class Vocabulary:
         return list(map(self.index.get, keys, fallbacks))
 
     def find_all(self, words: Sequence[str]) -> Ints:
-        found = look_up_all(self.usual_spellings, words)
+        indices = map(self.usual_spellings.get, words, repeat(UNKNOWN))
+        found = np.fromiter(indices, np.int64, len(words))
         missed, spellings, which = find_misses(found, words)
         found[missed] = np.array(self.find_keys(self.make_keys(spellings)), np.int64)[which]
         return found
-
-
-def look_up_all(values: Mapping[str, int], words: Sequence[str]) -> Ints:
-    return np.fromiter(map(values.get, words, repeat(UNKNOWN)), np.int64, len(words))
 
 
 def find_misses(found: Ints, words: Sequence[str]) -> tuple[Ints, list[str], Ints]:

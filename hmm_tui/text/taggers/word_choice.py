@@ -9,8 +9,9 @@ import numpy as np
 
 from hmm_tui.compute.lookup import Index
 from hmm_tui.lattice import inference
-from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
+from hmm_tui.lattice.dense import Edges, EdgeTable
 from hmm_tui.support.arrays import Floats, Ints, RowIndices
+from hmm_tui.text.candidate_lattice import make_candidate_lattice
 
 _STATES = 8  # at each step: the likeliest out of context
 
@@ -54,7 +55,7 @@ def choose_candidates(
 
     states = tag.shape[1]
     table = EdgeTable(edges.reshape(-1, states), np.arange(steps * states).reshape(steps, states))
-    lattice = Lattice(offsets, np.zeros(states), Edges(table, np.arange(steps)), scores)
+    lattice = make_candidate_lattice(offsets, Edges(table, np.arange(steps)), scores)
     chosen: Ints = place[np.arange(steps), inference.viterbi(lattice).states]
     return chosen
 

@@ -97,7 +97,7 @@ def suggest_second_model(typed: TypedInput, last: SecondModel | None) -> SecondM
         for entry in store.entries()
         if entry.path.suffix == suffix_for(typed.model) and entry.name != name
     ]
-    names.sort(key=lambda other: -len(commonprefix([other, name])))  # noqa: RUF071
+    names.sort(key=lambda other: -len(commonprefix([other, name]).rstrip("-")))  # noqa: RUF071
     choices: list[SecondModel | str] = [name] if typed.is_edited else []
     choices += [last] if last and (last.name != name or last.is_edited) else []
     for choice in (*choices, *names):
