@@ -31,7 +31,7 @@ from hmm_tui.text.segmenter.syllables import CAPITALISED, LOWER, SHAPES, SOUNDS,
 
 _HISTORIES, _KINDS_OF_PAIR = 7, 4
 _LISTINGS = 2 * IS_IN_LISTED_TRIPLE  # the values of the column LISTED
-_OVERLAP_ODDS = -3.0  # where the weights start from: few gaps show them such a case
+_OVERLAP_ODDS = -3.0  # the log odds of joining two known words that overlap, before any weight
 _BANDS = (1, 2, 4, 10, 40)  # of counts
 _TO_LEAD, _TO_FOLLOW = 3, 4  # columns of the lexicon's statistics
 _MOST_FEATURES = 39  # at one gap
@@ -191,7 +191,7 @@ def _kind_of_pair(counts: Ints, pair: int) -> int:
 
 @helper
 def _history(counts: Ints, pair: int) -> int:
-    """The kind of pair, and whether it rests on one sighting, or which way it leans."""
+    """The kind of pair, split by whether it was seen once, or by which count is larger."""
     apart, joined = counts[pair, APART], counts[pair, JOINED]
     if apart and joined:
         return 5 + int(joined > apart)
@@ -235,7 +235,7 @@ def _add_pairs(
         _add(found, _TRIPLE + table[gap, ENDS_TRIPLE], 1.0)
         if is_plain and not table[gap, ENDS_TRIPLE]:
             _add(found, _NEW_TRIPLE + _KINDS_OF_PAIR * _kind_of_pair(counts, earlier) + kind, 1.0)
-            if joined:  # Two known words that overlap are no reason to make one of both.
+            if joined:  # The join would merge two known words, as in học sinh học.
                 return _OVERLAP_ODDS
     _add(found, _HISTORY + _history(counts, pair), 1.0)
     _add(found, _COUNTS, math.log1p(joined))
@@ -283,7 +283,7 @@ def _add_capitals(
 def _add_statistics(
     found: _FeatureRow, first: int, statistics: Floats, syllable: int, side: int
 ) -> None:
-    """How one of the two behaves with other syllables."""
+    """How often one of the two stood alone, and how readily it joins others."""
     for column in range(3):
         _add(found, first + 2 * column, statistics[syllable, column])
     _add(found, first + 6, statistics[syllable, side])

@@ -5,26 +5,30 @@ transitions are the bigrams and whose emissions are P(spelling | syllable). Only
 gives reason for doubt is decoded, so correctly spelt text costs little.
 """
 
-import math
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 
-from hmm_tui.compute.jit import Kernel, helper
 from hmm_tui.lattice import inference
-from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
 from hmm_tui.support.arrays import Floats, Ints, offsets_of
 from hmm_tui.support.record import Record
-from hmm_tui.text.candidate_lattice import make_candidate_lattice
 from hmm_tui.text.doubt import ACCENTED, CERTAIN, STRIPPED_SHARE, Proposals, find_doubtful
-from hmm_tui.text.segmenter.alternatives import MOST_ALTERNATIVES, Alternatives, ShortForms
-from hmm_tui.text.segmenter.bigrams import EITHER, Bigrams, bigram_probability
+from hmm_tui.text.segmenter.alternatives import Alternatives, ShortForms
+from hmm_tui.text.segmenter.bigrams import EITHER, Bigrams
 from hmm_tui.text.segmenter.lexicon import APART, JOINED, SyllableLexicon, SyllableTokens
+from hmm_tui.text.segmenter.spelling_lattice import (
+    AS_NAME,
+    AS_OPENING,
+    AS_PLAIN,
+    SHORT_FORM_SHARE,
+    SpellingLattice,
+    Spellings,
+    make_spelling_lattice,
+)
 from hmm_tui.text.segmenter.syllables import (
-    CAPITALISED,
     CAPITALS,
     LOWER,
     STOP,
@@ -33,25 +37,10 @@ from hmm_tui.text.segmenter.syllables import (
     split_syllables,
 )
 
-# The columns of a syllable's counts: in lower case, with a capital, and opening a sentence.
-_PLAIN, _NAME, _OPENING = range(3)
-_SHORT_FORM_SHARE = 0.01  # P(ko | không)
 _PSEUDO_COUNT = 0.5
-_STATES = MOST_ALTERNATIVES + 1
-_ITERATIONS = 8
 _MOST_PROPOSALS = 4
 _LEAST_POSTERIOR = 0.005
 _POSTERIOR_POWER = 0.25  # The tagger weighs the same neighbours again, so they count less here.
-_WORK_PER_SYLLABLE = 300
-
-
-class _Spellings(NamedTuple):
-    """With a row for each syllable."""
-
-    own: Floats  # how often it came as itself
-    stripped: Floats  # how often those came that it spells without their diacritics
-    is_accented: Ints
-    by_place: Floats  # (syllables, 3): P(lower case), P(a capital), P(it | a sentence's start)
 
 
 class Respeller:
@@ -75,7 +64,7 @@ class Respeller:
                 # A word of several syllables has no count, so it is given the short form's own.
                 if not counts[inventory.ids[key]].any():
                     uses = counts[inventory.ids[spelling]].sum() + 1
-                    counts[inventory.ids[key], _PLAIN] = 4 * uses / _SHORT_FORM_SHARE
+                    counts[inventory.ids[key], AS_PLAIN] = 4 * uses / SHORT_FORM_SHARE
         alternatives = Alternatives.find(inventory, counts.sum(axis=1), short_forms)
         return cls(inventory, lexicon, counts, alternatives)
 
@@ -157,51 +146,25 @@ class Respeller:
             return key.upper()
         return key.capitalize() if token[0].isupper() else key
 
-    def _make_lattice(self, text: Syllables, gaps: Ints) -> tuple[Lattice, Ints, Floats]:
-        """Also gives each state's syllable, and log P(spelling | syllable), as (steps, states).
-
-        A step's states are its own syllable, then the alternatives.
-        """
-        ids, steps = text.ids, len(gaps)
-        sizes = 1 + np.diff(self._alternatives.offsets)[ids]
-        # Each state has a row of its own, and the unused ones share the last.
-        firsts = offsets_of(sizes)
-        rows = np.full((firsts[-1] + 1, _STATES), -np.inf)
-        states, emissions = np.zeros((steps, _STATES), np.int64), np.full((steps, _STATES), -np.inf)
-        typed = np.zeros((steps, _STATES))
-        work = _WORK_PER_SYLLABLE * steps
-        _fill_emissions.sized(work)(
-            ids,
-            text.shapes,
-            text.offsets,
-            self._spellings,
-            self._alternatives,
-            states,
-            typed,
-            emissions,
-        )
-        _fill_transitions.sized(work)(states, firsts, gaps, text.offsets, self._bigrams, rows)
-        columns = np.arange(_STATES)
-        row_of = np.where(columns < sizes[:, None], firsts[:-1, None] + columns, firsts[-1])
-        edges = Edges(EdgeTable(rows, row_of), np.arange(-1, steps - 1).clip(0))
-        return make_candidate_lattice(text.offsets, edges, emissions), states, typed
+    def _make_lattice(self, text: Syllables, gaps: Ints) -> SpellingLattice:
+        return make_spelling_lattice(text, gaps, self._spellings, self._alternatives, self._bigrams)
 
     @cached_property
     def _bigrams(self) -> Bigrams:
         return Bigrams.of(self._lexicon, self._counts.sum(axis=1))
 
     @cached_property
-    def _spellings(self) -> _Spellings:
+    def _spellings(self) -> Spellings:
         counts, others = self._counts, self._alternatives
         own = counts.sum(axis=1) + _PSEUDO_COUNT
         uses = own[others.ids] * (1 - others.is_short_form)
         stripped = np.bincount(others.spellings, uses, len(own)).astype(np.float64)
         is_accented = np.zeros(len(own), np.int64)
         is_accented[others.ids[others.is_short_form == 0]] = 1
-        names = (counts[:, _NAME] + _PSEUDO_COUNT) / (own - counts[:, _OPENING] + _PSEUDO_COUNT)
-        openings = counts[:, _OPENING] + 0.02 * own
+        names = (counts[:, AS_NAME] + _PSEUDO_COUNT) / (own - counts[:, AS_OPENING] + _PSEUDO_COUNT)
+        openings = counts[:, AS_OPENING] + 0.02 * own
         by_place = np.column_stack([1 - names, names, openings / openings.sum()])
-        return _Spellings(own, stripped, is_accented, by_place)
+        return Spellings(own, stripped, is_accented, by_place)
 
     @cached_property
     def _doubts(self) -> Floats:
@@ -214,72 +177,7 @@ class Respeller:
 def count_by_place(tokens: SyllableTokens, shapes: Ints, syllables: int) -> Ints:
     """(syllables + 1, 3)"""
     opens = tokens.is_first | (np.roll(shapes, 1) == STOP)
-    places = np.where(opens, _OPENING, np.where(shapes > LOWER, _NAME, _PLAIN))
+    places = np.where(opens, AS_OPENING, np.where(shapes > LOWER, AS_NAME, AS_PLAIN))
     counts = np.bincount(3 * tokens.ids + places, tokens.weights, 3 * (syllables + 1))
     counts[-3:] = 0
     return counts.round().astype(np.int64).reshape(-1, 3)
-
-
-@helper
-def _estimate_stripped_share(ids: Ints, first: int, stop: int, spellings: _Spellings) -> float:
-    """Of a sentence's syllables that should have diacritics, the share that lack them. By EM."""
-    share = 0.5
-    for _ in range(_ITERATIONS):
-        stripped = accented = 0.0
-        for at in range(first, stop):
-            others = share * spellings.stripped[ids[at]]
-            stripped += others / (others + spellings.own[ids[at]])
-            accented += spellings.is_accented[ids[at]]
-        share = (stripped + 1e-9) / (stripped + accented + 0.1)
-    return share
-
-
-@Kernel
-def _fill_emissions(
-    ids: Ints,
-    shapes: Ints,
-    offsets: Ints,
-    spellings: _Spellings,
-    others: Alternatives,
-    states: Ints,
-    typed: Floats,
-    emissions: Floats,
-) -> None:
-    for sentence in range(len(offsets) - 1):
-        first, stop = offsets[sentence], offsets[sentence + 1]
-        share = _estimate_stripped_share(ids, first, stop, spellings)
-        has_capitals = has_lower_case = False
-        for at in range(first, stop):
-            has_capitals |= shapes[at] == CAPITALISED
-            has_lower_case |= shapes[at] == LOWER
-        for at in range(first, stop):
-            opens = at == first or shapes[at - 1] == STOP
-            is_name = has_lower_case and shapes[at] > LOWER and not opens
-            # Among words in lower case, one in capitals is an acronym.
-            is_acronym = has_lower_case and shapes[at] == CAPITALS
-            start = others.offsets[ids[at]] - 1
-            for state in range(others.offsets[ids[at] + 1] - start):
-                syllable, weight = ids[at], 1.0
-                if state:
-                    syllable, weight = others.ids[start + state], share
-                    if others.is_short_form[start + state]:
-                        weight = 1e-9 if is_name or is_acronym else _SHORT_FORM_SHARE
-                typed[at, state] = math.log(weight)
-                if at == first:
-                    weight *= spellings.by_place[syllable, _OPENING]
-                elif has_capitals and has_lower_case and not opens:
-                    weight *= spellings.by_place[syllable, _NAME if is_name else _PLAIN]
-                states[at, state], emissions[at, state] = syllable, math.log(weight)
-
-
-@Kernel
-def _fill_transitions(
-    states: Ints, firsts: Ints, gaps: Ints, offsets: Ints, bigrams: Bigrams, rows: Floats
-) -> None:
-    for sentence in range(len(offsets) - 1):
-        for at in range(offsets[sentence] + 1, offsets[sentence + 1]):
-            for before in range(firsts[at] - firsts[at - 1]):
-                for state in range(firsts[at + 1] - firsts[at]):
-                    left, right = states[at - 1, before], states[at, state]
-                    probability = bigram_probability(bigrams, left, right, gaps[at])
-                    rows[firsts[at - 1] + before, state] = math.log(probability)

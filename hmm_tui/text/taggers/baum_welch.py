@@ -15,7 +15,7 @@ from hmm_tui.text.taggers.vocabulary import Sentences, require_room, require_tex
 
 ITERATIONS = 2  # Further ones raise the likelihood, but tend to lower the accuracy.
 _TOLERANCE = 1e-4  # of log-likelihood a word
-_ANY_WORDS = 50  # tokens of any word beside the rarest, of which a small corpus has too few
+_ANY_WORDS = 50  # pseudo-counts in the shares of all words, since a corpus may have few rare ones
 _LEAST_COUNT = 1e-12  # A count that underflowed to 0 would jump to the unseen pair's 1e-6.
 
 

@@ -20,7 +20,7 @@ class CompoundParts:
     shape = (len(_ROLES), _SIDES)
 
     def __init__(self, words: Ints, features: Ints, shares: Floats) -> None:
-        """`words` says whose each feature is."""
+        """`words` holds the word that each feature belongs to."""
         hashes, roles = features // KINDS, features % KINDS - FIRST
         self._parts = np.unique(hashes[(roles >= 0) & (roles < _SIDES)])
         used = ((roles >= 0) & (roles < len(_ROLES))).nonzero()[0]
@@ -36,14 +36,14 @@ class CompoundParts:
         self._left_out = self._log_ratios(np.maximum(self._counts[parts] - own, 0))
 
     def add_scores(self, mix: Floats, scores: Floats) -> None:
-        """To those of the training words, (words, tags)."""
+        """Adds the parts' contributions to the training words' (words, tags) scores."""
         np.add.at(scores, self._words, np.einsum("us,ust->ut", mix[self._roles], self._left_out))
 
-    def slope(self, errors: Floats) -> Floats:
-        """Of the loss by `mix`, given its slope by each score."""
+    def gradient(self, errors: Floats) -> Floats:
+        """The loss's gradient by `mix`, given its gradient by each score."""
         by_use = np.einsum("ut,ust->us", errors[self._words], self._left_out)
-        slope: Floats = np.eye(len(_ROLES))[:, self._roles] @ by_use
-        return slope
+        gradient: Floats = np.eye(len(_ROLES))[:, self._roles] @ by_use
+        return gradient
 
     def as_weights(self, mix: Floats) -> tuple[Ints, Floats]:
         """Features, and what is to be added to their weights."""

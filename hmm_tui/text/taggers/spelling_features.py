@@ -1,4 +1,4 @@
-"""What a word's spelling gives away, as numbered features.
+"""The features of a word's spelling, as numbers.
 
 A feature has a kind, a stretch of letters and a detail, such as a tag. Its number is a hash of the
 last two, with the kind in its low bits. Model files hold these numbers, so the hash is part of
@@ -84,7 +84,7 @@ def _hash_words(letters: Ints, hashes: Ints) -> None:
 
 @Kernel
 def _find(features: SpellingFeatures, classes: Classes, usual_tags: UsualTags) -> int:
-    """Gives ABSENT, or else stops at a character whose class it lacks, and gives that."""
+    """Fills in the features and gives ABSENT, or gives a character that has no class yet."""
     letters, words = features.letters, features.offsets.shape[0] - 1
     for at in range(letters.shape[0]):
         if classes[natural(letters[at])] == 0:
@@ -177,7 +177,7 @@ def _write_shape(
 
 @helper
 def _next_part(letters: Ints, start: int, stop: int) -> tuple[int, int]:
-    """It is empty if there is none left."""
+    """The next part's start and stop, which are equal if there is none left."""
     while start < stop and (letters[start] == _JOINT or letters[start] == _HYPHEN):
         start += 1
     end = natural(start)

@@ -69,10 +69,10 @@ class UnknownWordModel:
             parts.add_scores(mix, scores)
             logs = log_softmax(scores)
             errors = np.exp(logs) - shares
-            slope = (design.T @ errors + precision * weights) * scale
+            gradient = (design.T @ errors + precision * weights) * scale
             penalty = (np.vdot(precision * weights, weights) + _PRECISION * np.vdot(mix, mix)) / 2
-            mix_slope = (parts.slope(errors) + _PRECISION * mix) * _MIX_SCALE
-            return float(penalty - np.vdot(shares, logs)), np.append(slope, mix_slope)
+            mix_gradient = (parts.gradient(errors) + _PRECISION * mix) * _MIX_SCALE
+            return float(penalty - np.vdot(shares, logs)), np.append(gradient, mix_gradient)
 
         options: Any = {"maxfun": ITERATIONS, "maxcor": 4}
         start = np.zeros(cut + math.prod(parts.shape))
@@ -147,7 +147,7 @@ class UnknownWordModel:
 def _weigh(
     offsets: Ints, numbers: Ints, features: Index, steps: NDArray[np.int8], logs: Floats
 ) -> None:
-    """Overwrites the numbers with their rows first, so that the waits for memory overlap."""
+    """It first replaces each number by its row, so that the cache misses overlap."""
     words, tags = logs.shape
     for feature in range(offsets[words]):
         numbers[feature] = place_in(features, numbers[feature])
