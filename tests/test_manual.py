@@ -22,6 +22,10 @@ def text_of(page):
     return page.read_text(encoding="utf-8")
 
 
+def spelt(limit):
+    return f"{limit:,}" if isinstance(limit, int) else f"{limit:.0e}".replace("+", "")
+
+
 def name_of(page):
     return page.relative_to(ROOT).as_posix()
 
@@ -64,6 +68,6 @@ def test_links_lead_somewhere(page):
 
 def test_the_manual_states_every_limit_and_python_name():
     stated, names = text_of(ROOT / "docs/limits.md"), text_of(ROOT / "docs/python.md")
-    missing = [n for n, v in vars(limits).items() if n[:4] == "MAX_" and f"{v:,}" not in stated]
+    missing = [n for n, v in vars(limits).items() if n[:4] == "MAX_" and spelt(v) not in stated]
     missing += [name for name in hmm_tui.__all__ if not re.search(rf"[`.]{name}\b", names)]
     assert missing == []

@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 # Where two kinds suit a file equally well, the earlier wins. Series take any record, so go last.
 PACKAGES = [
     "hmm_tui.text",
+    "hmm_tui.speech",
+    "hmm_tui.bio.profiles",
+    "hmm_tui.bio.genes",
     "hmm_tui.series",
 ]
 

@@ -3,7 +3,7 @@
 import os
 
 from hmm_tui.support.errors import InputError
-from hmm_tui.support.limits import MAX_BEST_PATHS, require_memory
+from hmm_tui.support.limits import MAX_BEST_PATH_FRAMES, MAX_BEST_PATHS, require_memory
 
 
 def thread_count() -> int:
@@ -25,4 +25,9 @@ def require_room_for_paths(k: int, steps: int, states: int) -> None:
     """Refuses a search for the k best paths from its sizes alone."""
     if not 1 <= k <= MAX_BEST_PATHS:
         raise InputError(f"The number of paths must be from 1 to {MAX_BEST_PATHS:,}, not {k}.")
+    if k * steps > MAX_BEST_PATH_FRAMES:
+        raise InputError(
+            f"{k:,} paths of {steps:,} steps are past the limit of {MAX_BEST_PATH_FRAMES:,} steps "
+            "in all. Ask for fewer paths, or split the input."
+        )
     require_memory((k + 3 * states) * steps * 8, "{:,} paths of {:,} steps", k, steps)

@@ -13,6 +13,7 @@ MAX_TAGS = 1_000
 MAX_TRIGRAM_TAGS = 150  # a step costs tags³
 MAX_SYMBOLS = 1_000_000
 MAX_COMPONENTS = 256  # of a mixture that is to be trained
+MAX_LAGS = 100  # earlier frames that an autoregressive state reads
 MAX_PARAMETER = 1e100  # so that no square, nor any sum of them, overflows
 MAX_MODEL_BYTES = 2**31  # unpacked
 MAX_NAME_CHARACTERS = 60
@@ -22,10 +23,11 @@ MAX_LINE_CHARACTERS = 100_000_000  # a genome or a book may be one line
 MAX_CELL_CHARACTERS = 131_072
 MAX_SENTENCE_TOKENS = 10_000  # text that runs on with no stop is cut here
 MAX_OBSERVATION = 1e45  # so that the variance of any observations is below MAX_PARAMETER
-MAX_COUNT = 2.0**53  # the last float before whole numbers are skipped
+MAX_COUNT = 2**53  # the last float before whole numbers are skipped
 
 # Jobs
 MAX_BEST_PATHS = 1_000
+MAX_BEST_PATH_FRAMES = 200_000_000  # paths × the frames of one sequence
 MAX_FORECAST_STEPS = 10_000
 MAX_LAG = 100_000  # frames, in live decoding
 

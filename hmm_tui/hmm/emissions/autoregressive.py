@@ -31,10 +31,9 @@ from hmm_tui.hmm.parameters import read_by_channel, read_table
 from hmm_tui.hmm.sequences import Frames, Sequences, require_whole
 from hmm_tui.support.arrays import Bools, Floats, Ints
 from hmm_tui.support.errors import InputError
-from hmm_tui.support.limits import MAX_OBSERVATION, require_memory
+from hmm_tui.support.limits import MAX_LAGS, MAX_OBSERVATION, require_memory
 from hmm_tui.support.record import Record
 
-MAX_LAGS = 100
 _LAGS = Option("lags", partial(require_whole, least=0, most=MAX_LAGS), (1, 2, 4))
 _BLOCK_CELLS = 60_000
 _RIDGE = 1e-12  # of each regressor's own scatter, so that copied channels can be solved for

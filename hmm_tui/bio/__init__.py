@@ -1,0 +1,1 @@
+"""HMMs of biological sequences: protein families and genes."""

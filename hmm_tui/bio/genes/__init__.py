@@ -1,0 +1,1 @@
+"""Finding genes in bacterial genomes."""

@@ -1,0 +1,1 @@
+"""Profile HMMs of protein and DNA families."""

@@ -1,0 +1,1 @@
+"""What the app and the commands need of this kind of model."""

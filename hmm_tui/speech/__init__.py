@@ -1,0 +1,1 @@
+"""Speech: audio features, an HMM for each word, and the word loop."""
