@@ -14,8 +14,6 @@ from hmm_tui.lattice.outliers import centre_outliers
 from hmm_tui.lattice.recursions import Counts as Counts
 from hmm_tui.lattice.recursions import Paths as Paths
 from hmm_tui.lattice.recursions import Recursions, ScaledForward, new_table
-from hmm_tui.lattice.sparse import SparseLattice
-from hmm_tui.lattice.sparse_recursions import SparseRecursions
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.errors import ImpossibleInputError
 
@@ -82,6 +80,10 @@ def recursions_for(lattice: BaseLattice) -> Recursions:
     """The one place that asks which form a lattice has."""
     if isinstance(lattice, Lattice):
         return DenseRecursions(lattice)
+    # Imported late, so that tagging one sentence doesn't wait for the sparse kernels.
+    from hmm_tui.lattice.sparse import SparseLattice
+    from hmm_tui.lattice.sparse_recursions import SparseRecursions
+
     assert isinstance(lattice, SparseLattice)
     return SparseRecursions(lattice)
 
