@@ -31,6 +31,14 @@ MAX_BEST_PATH_FRAMES = 200_000_000  # paths × the frames of one sequence
 MAX_FORECAST_STEPS = 10_000
 MAX_LAG = 100_000  # frames, in live decoding
 
+# Speech
+MIN_SAMPLE_RATE = 8_000
+MAX_SAMPLE_RATE = 768_000
+MAX_AUDIO_HOURS = 10
+MAX_WORDS = 1_000  # that a recogniser knows
+MAX_WORD_SECONDS = 60  # of sound, in a recording that is taken as one word
+MAX_ALIGNED_MINUTES = 20  # of sound
+
 # The app
 MAX_TYPED_FRAMES = 10_000
 MAX_TYPED_CHARACTERS = 2_000_000
