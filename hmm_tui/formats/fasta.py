@@ -102,6 +102,14 @@ def follow_fasta(source: TextSource) -> Iterator[Table]:
             yield _table([stretch], source.name)
 
 
+def read_records(source: TextSource) -> Iterator[tuple[str, bytes]]:
+    """Each record's name and its letters, in upper case. A record may be empty."""
+    records = groupby(_stretches(source), attrgetter("record"))
+    for number, (record, parts) in enumerate(records, 1):
+        letters = b"".join(part.letters for part in parts).replace(b"\n", b"")
+        yield record.name or str(number), letters
+
+
 def _stretches(source: TextSource) -> Iterator[_Stretch]:
     record, line = None, 0
     for block in source.blocks():
