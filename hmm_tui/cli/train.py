@@ -100,6 +100,18 @@ def command(
     lags: Annotated[
         int | None, _option("--lags", "P", "Autoregression: predict each frame from the last P.")
     ] = None,
+    features: Annotated[
+        str | None,
+        _option(
+            "--features",
+            "A,B",
+            "What the states emit: raw, difference, log-return, mean:FRAMES, deviation:FRAMES, "
+            "magnitude, standardise, or none. By default, chosen from the data.",
+        ),
+    ] = None,
+    min_stay: Annotated[
+        int | None, _option("--min-stay", "FRAMES", "No visit to a state is shorter than this.")
+    ] = None,
     left_to_right: Annotated[
         bool, _option("--left-to-right", None, "A state leads only to itself or to the next.")
     ] = False,

@@ -68,9 +68,13 @@ def baum_welch(
     return Fit(chain, emission, Report(tuple(history), converged))
 
 
-def lattice_of(chain: Chain, emission: Emission, data: Sequences) -> BaseLattice:
+def lattice_of(
+    chain: Chain, emission: Emission, data: Sequences, emission_weight: float = 1.0
+) -> BaseLattice:
     """At a labelled frame, every other state is ruled out."""
     scores = emission.scores(data)
+    if emission_weight != 1:
+        scores = Scores(scores.table * emission_weight, scores.row)
     if data.labels is not None:
         labels = data.labels[:, None]
         is_open = (labels == UNLABELLED) | (labels == np.arange(chain.states))
@@ -92,7 +96,9 @@ def checked_frozen(frozen: Collection[str], emission: Emission) -> frozenset[str
 
 def _expectations(chain: Chain, emission: Emission, priors: Priors, data: Sequences) -> Statistics:
     """The E-step: the log-likelihood, the chain's expected counts, the emission's statistics."""
-    posteriors, scores, counts = inference.expectations(lattice_of(chain, emission, data))
+    lattice = lattice_of(chain, emission, data)
+    posteriors, scores, counts = inference.expectations(lattice)
+    posteriors = lattice.sum_by_label(posteriors)
     if data.labels is not None:
         posteriors[data.labels == UNLABELLED] *= priors.unlabelled_weight
     return scores.sum(), *counts, *emission.statistics(data, posteriors)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hmm_tui.compute.jit import Kernel
+from hmm_tui.hmm import stays
 from hmm_tui.hmm.emissions.base import Scores
 from hmm_tui.hmm.parameters import Parameters, read_probabilities, read_table, reestimated, sealed
 from hmm_tui.hmm.sequences import require_whole
@@ -37,7 +38,13 @@ class Chain(Parameters):
     `transitions` may be a scipy.sparse matrix. With `end`, each state's probability of stopping, a
     row of `transitions` and its `end` sum to 1. `advance`, `forecast`, `stationary` and `walk`
     suppose that the chain doesn't stop: from a state with no way on, it starts again.
+
+    With a `min_stay`, a visit lasts that many frames before `transitions` apply. Its lattice then
+    has several states for each of the chain's, which are its labels. `advance` and `forecast` don't
+    know how long a visit has lasted, and keep only its mean length.
     """
+
+    min_stay = 1
 
     def __init__(
         self, start: ArrayLike, transitions: ArrayLike, end: ArrayLike | None = None
@@ -52,6 +59,13 @@ class Chain(Parameters):
         if self._end is not None and not self._end.any():
             raise record.refuse("end", "is 0 for every state, so no sequence could stop")
         self._edges = read_transitions(record, self.states, self._end)
+        self._set_min_stay(record.optional("min_stay", int, 1))
+
+    def _set_min_stay(self, frames: int) -> None:
+        require_whole("min_stay", frames, 1, MAX_SPARSE_STATES // self.states)
+        if frames > 1 and self._end is not None:
+            raise InputError("A model with a minimum stay can't have probabilities of ending.")
+        self.min_stay = frames
 
     def to_record(self) -> dict[str, Any]:
         fields: dict[str, Any] = {"start": self._start}
@@ -61,7 +75,28 @@ class Chain(Parameters):
             fields["transitions"] = self.transitions
         if self._end is not None:
             fields["end"] = self._end
+        if self.min_stay > 1:
+            fields["min_stay"] = self.min_stay
         return fields
+
+    def with_min_stay(self, frames: int) -> Self:
+        """Visits keep their mean length, where that is above the minimum."""
+        if frames == self.min_stay:
+            return self
+        leaving = 1 / np.maximum(self.dwell_times() - (frames - 1), 2)
+        edges = stays.set_leaving(self._edges, self.states, leaving)
+        chain = self._derive(self._start, edges, self._end)
+        chain._set_min_stay(frames)
+        return chain
+
+    def unroll(self) -> Self:
+        """With a state for each frame of a minimum stay, and so no minimum of its own."""
+        if self.min_stay == 1:
+            return self
+        edges = Transitions.from_edges(*stays.unroll_edges(self._edges, self.states, self.min_stay))
+        chain = self._derive(stays.unroll_start(self._start, self.min_stay), edges, None)
+        chain.min_stay = 1
+        return chain
 
     @property
     def start(self) -> Floats:
@@ -90,6 +125,8 @@ class Chain(Parameters):
     @property
     def is_sparse(self) -> bool:
         """Whether its lattices are."""
+        if self.min_stay > 1:
+            return True
         edges = len(self._edges.sources) + self.states  # A state costs about as much as an edge.
         return self.states > MAX_STATES or edges * _CELLS_PER_EDGE < self.states**2
 
@@ -109,6 +146,9 @@ class Chain(Parameters):
         start, edges = log_of(self._start), self._log_transitions
         end = None if self._end is None else log_of(self._end)
         if isinstance(edges, StateGraph):
+            if self.min_stay > 1:
+                start = log_of(stays.unroll_start(self._start, self.min_stay))
+                scores = Scores(stays.bar_late_stays(scores, offsets, self.min_stay))
             return SparseLattice(offsets, start, edges, scores.table, scores.row, end=end)
         return Lattice(offsets, start, edges, scores.table, scores.row, end=end)
 
@@ -122,11 +162,12 @@ class Chain(Parameters):
         """
         start, edges, end = self._start, self._edges, self._end
         if "start" not in frozen:
-            start = reestimated(start, counts.start, pseudo_count)
+            start = reestimated(start, counts.start[:: self.min_stay], pseudo_count)
         if "transitions" in frozen:
             return self._derive(start, edges, end)
         sources, targets, before = edges
-        moves = (counts.edges if self.is_sparse else counts.edges[sources, targets]) + pseudo_count
+        moves = counts.edges[: len(sources)] if self.is_sparse else counts.edges[sources, targets]
+        moves = moves + pseudo_count
         visits = edges.sum_by_source(moves, self.states)
         if end is not None:
             stops = (counts.end + pseudo_count) * (end > 0)
@@ -155,7 +196,7 @@ class Chain(Parameters):
             leaving = self._edges.sum_by_source(probabilities * (sources != targets), self.states)
             leaving += 0.0 if self._end is None else self._end
         with np.errstate(divide="ignore"):
-            return 1 / np.maximum(leaving, 0.0)
+            return 1 / np.maximum(leaving, 0.0) + (self.min_stay - 1)
 
     def advance(self, rows: Floats) -> Floats:
         """Rows of (..., states) weights on the states, one step later."""
@@ -185,6 +226,8 @@ class Chain(Parameters):
         return long_run_shares(self._start, self.advance(np.eye(self.states)))
 
     def walk(self, steps: int, random: np.random.Generator) -> Ints:
+        if self.min_stay > 1:
+            return self.unroll().walk(steps, random) // self.min_stay
         sources, targets, probabilities = self._edges
         firsts = np.flatnonzero(self._start)
         offsets = offsets_of(np.append(np.bincount(sources, minlength=self.states), len(firsts)))
@@ -199,6 +242,7 @@ class Chain(Parameters):
         chain = type(self).__new__(type(self))
         chain._start, chain._edges, chain.is_partial = sealed(start), edges, self.is_partial
         chain._end = None if end is None else sealed(end)
+        chain.min_stay = self.min_stay
         return chain
 
     @cached_property
@@ -210,6 +254,8 @@ class Chain(Parameters):
 
     @cached_property
     def _log_transitions(self) -> Edges | StateGraph:
+        if self.min_stay > 1:
+            return stays.build_stay_graph(self._edges, self.states, self.min_stay)
         if not self.is_sparse:
             return Edges(EdgeTable(log_of(self._table)))
         sources, targets, probabilities = self._edges
@@ -218,6 +264,8 @@ class Chain(Parameters):
     @cached_property
     def _unending(self) -> tuple[Any, Any]:
         """The transitions given that the chain goes on, and which states have none."""
+        if self.min_stay > 1:
+            return self.with_min_stay(1)._unending
         totals = self._edges.sum_by_source(self._edges.probabilities, self.states)
         matrix: Any = self.sparse_transitions if self.states > MAX_STATES else self._table
         if self._end is not None or self.is_partial:

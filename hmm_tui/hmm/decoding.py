@@ -1,12 +1,10 @@
 """Decoding any number of sequences, in shards on all cores."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from hmm_tui.hmm.baum_welch import lattice_of
-from hmm_tui.hmm.chain import Chain
-from hmm_tui.hmm.emissions.base import Emission
 from hmm_tui.hmm.sequences import Sequences
 from hmm_tui.lattice import inference
 from hmm_tui.lattice.base import BaseLattice
@@ -14,28 +12,31 @@ from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.limits import require_memory
 
+LatticeOf = Callable[[Sequences], BaseLattice]
+
 
 class DecodedSequences(NamedTuple):
     states: Ints  # (frames,)
-    confidence: Floats  # (frames,): the posterior of that state
+    confidence: Floats  # (frames,): the posterior of that state, calibrated if the model is
     log_probabilities: Floats  # (sequences,): of each path
     log_likelihoods: Floats  # (sequences,)
     posteriors: Floats | None = None  # (frames, states), if they were asked for
 
 
 def decode_sequences(
-    chain: Chain, emission: Emission, data: Sequences, method: str, with_posteriors: bool
+    lattice_of: LatticeOf, states: int, data: Sequences, method: str, with_posteriors: bool
 ) -> DecodedSequences:
     _check_method(method)
     if with_posteriors:
-        steps, states = len(data.frames), chain.states
+        steps = len(data.frames)
         require_memory(steps * states * 16, "{:,} steps × {:,} states", steps, states)
 
     def decode(shard: Sequences) -> DecodedSequences:
-        lattice = lattice_of(chain, emission, shard)
+        lattice = lattice_of(shard)
         # Viterbi goes first, so that its table is freed before the posteriors take their room.
-        paths = inference.viterbi(lattice) if method == "viterbi" else None
+        paths = best_labels(lattice) if method == "viterbi" else None
         posteriors, log_likelihoods = inference.posteriors(lattice)[:2]
+        posteriors = lattice.sum_by_label(posteriors)
         paths = paths or _likeliest(lattice, posteriors)
         del lattice
         confidence = np.take_along_axis(posteriors, paths.states[:, None], axis=1)[:, 0]
@@ -45,27 +46,35 @@ def decode_sequences(
             paths.states, confidence, paths.log_probabilities, log_likelihoods, kept
         )
 
-    shards = list(data.in_shards(chain.states, decode))
+    shards = list(data.in_shards(states, decode))
     if len(shards) == 1:
         return shards[0]
     columns = (parts for parts in zip(*shards, strict=True) if parts[0] is not None)
     return DecodedSequences(*map(np.concatenate, columns))
 
 
-def find_paths(chain: Chain, emission: Emission, data: Sequences, method: str) -> inference.Paths:
+def find_paths(lattice_of: LatticeOf, states: int, data: Sequences, method: str) -> inference.Paths:
     """The paths alone, for which Viterbi needs no forward-backward pass."""
     _check_method(method)
 
     def find(shard: Sequences) -> inference.Paths:
-        lattice = lattice_of(chain, emission, shard)
+        lattice = lattice_of(shard)
         if method == "viterbi":
-            return inference.viterbi(lattice)
-        return _likeliest(lattice, inference.posteriors(lattice).states)
+            return best_labels(lattice)
+        return _likeliest(lattice, lattice.sum_by_label(inference.posteriors(lattice).states))
 
-    shards = list(data.in_shards(chain.states, find))
+    shards = list(data.in_shards(states, find))
     if len(shards) == 1:
         return shards[0]
     return inference.Paths(*map(np.concatenate, zip(*shards, strict=True)))
+
+
+def best_labels(lattice: BaseLattice) -> inference.Paths:
+    """Viterbi's paths in the chain's states, which are the lattice's labels."""
+    paths = inference.viterbi(lattice)
+    if lattice.states == lattice.labels:
+        return paths
+    return paths._replace(states=lattice.label_of[paths.states])
 
 
 def _check_method(method: str) -> None:
@@ -75,4 +84,10 @@ def _check_method(method: str) -> None:
 
 def _likeliest(lattice: BaseLattice, posteriors: Floats) -> inference.Paths:
     states = posteriors.argmax(axis=1)
-    return inference.Paths(states, inference.score_paths(lattice, states))
+    path, stay = states, lattice.states // lattice.labels
+    if stay > 1:
+        steps, is_entry = np.arange(len(states)), np.diff(states, prepend=-1) != 0
+        is_entry[lattice.first_steps] = True
+        lasted = steps - np.maximum.accumulate(steps * is_entry)
+        path = states * stay + np.minimum(lasted, stay - 1)
+    return inference.Paths(states, inference.score_paths(lattice, path))

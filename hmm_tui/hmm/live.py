@@ -21,20 +21,23 @@ class LiveDecoder:
 
     With no lag that is filtering; with one it is fixed-lag smoothing. An answer never changes, nor
     depends on how the frames were grouped as they came. The stream is taken to go on, so a
-    model's `end` plays no part.
+    model's `end` plays no part. Features that need the whole sequence hold every answer back
+    until `finish`.
     """
 
     def __init__(self, hmm: HMM, lag: int = 0) -> None:
         require_whole("lag", lag, 0, MAX_LAG)
         self.lag = lag
         self.log_likelihood = 0.0  # of the frames so far
-        self._chain, self._emission = hmm.chain, hmm.emission
-        self._history: Frames | None = None  # the last frames, for an autoregressive emission
+        self._hmm, self._chain = hmm, hmm.chain.unroll()
+        self._reach = hmm.emission.lags + (hmm.features.reach if hmm.features else 0)
+        self._history: Frames | None = None  # the last frames, which later scores depend on
+        self._held: list[Frames] = []
         self._arrived = 0
         # In logs, since a state too unlikely for a float may yet be the only one that fits.
-        self._predicted = log_of(hmm.start)
+        self._predicted = log_of(self._chain.start)
         # For each frame not yet answered: log P(state | the frames up to it), and its emissions.
-        self._filtered = self._scores = np.empty((0, hmm.states))
+        self._filtered = self._scores = np.empty((0, self._chain.states))
 
     @property
     def smoothed(self) -> bool:
@@ -45,33 +48,50 @@ class LiveDecoder:
 
         If it refuses them, the decoder is as it was.
         """
-        checked = self._emission.checked(frames)
+        checked = self._hmm.checked(frames)
+        if self._hmm.features and self._hmm.features.needs_whole_sequence:
+            self._held.append(checked.copy())
+            return np.empty((0, self._hmm.states))
+        return self._advance(checked)
+
+    def finish(self) -> Floats:
+        """Answers the frames that are still waiting, from what has arrived."""
+        held, self._held = self._held, []
+        earlier = [self._advance(np.concatenate(held))] if held else []
+        waiting = len(self._filtered)
+        answers = self._windows(np.zeros(1, dtype=np.int64), waiting) if waiting else self._filtered
+        self._filtered = self._scores = self._scores[:0]
+        return np.concatenate([*earlier, self._sum_copies(answers)])
+
+    def _advance(self, frames: Frames) -> Floats:
         before = dict(vars(self))
-        answers = [np.empty((0, self._chain.states))]
+        answers = [np.empty((0, self._hmm.states))]
+        known = frames if self._history is None else np.concatenate([self._history, frames])
+        emitted = self._hmm.emitted(known).frames
         block = max(1, _BLOCK_CELLS // self._chain.states)
         try:
-            for first in range(0, len(checked), block):
-                self._filter(self._score(checked[first : first + block]))
-                answers.append(self._answer(max(len(self._filtered) - self.lag, 0)))
+            for first in range(len(known) - len(frames), len(known), block):
+                self._filter(self._score(emitted[: first + block], first))
+                ready = self._answer(max(len(self._filtered) - self.lag, 0))
+                answers.append(self._sum_copies(ready))
         except ImpossibleInputError as error:
             position = self._arrived + error.position
             vars(self).update(before)
             raise ImpossibleInputError(position) from None
+        if self._reach:
+            self._history = known[-self._reach :].copy()
         return np.concatenate(answers)
 
-    def finish(self) -> Floats:
-        """Answers the frames that are still waiting, from what has arrived."""
-        waiting = len(self._filtered)
-        answers = self._windows(np.zeros(1, dtype=np.int64), waiting) if waiting else self._filtered
-        self._filtered = self._scores = self._scores[:0]
-        return answers
+    def _score(self, emitted: Frames, first: int) -> Floats:
+        """(frames from `first` on, states of the unrolled chain)"""
+        hmm = self._hmm
+        past = min(first, hmm.emission.lags)
+        scores = hmm.emission.scores(Sequences.single(emitted[first - past :])).by_step()[past:]
+        return (scores * hmm.emission_weight).repeat(hmm.min_stay, axis=1)
 
-    def _score(self, frames: Frames) -> Floats:
-        """(frames, states)"""
-        known = frames if self._history is None else np.concatenate([self._history, frames])
-        if self._emission.lags:
-            self._history = known[-self._emission.lags :].copy()
-        return self._emission.scores(Sequences.single(known)).by_step()[-len(frames) :]
+    def _sum_copies(self, posteriors: Floats) -> Floats:
+        summed: Floats = posteriors.reshape(-1, self._hmm.states, self._hmm.min_stay).sum(axis=2)
+        return summed
 
     def _filter(self, scores: Floats) -> None:
         # At one more step that favours no state, alpha is the prediction for the next frame.

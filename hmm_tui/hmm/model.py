@@ -1,6 +1,7 @@
 """A hidden Markov model over arrays: a chain of states, and what each of them emits."""
 
 from collections.abc import Collection
+from copy import copy
 from functools import partial
 from typing import Any, NamedTuple, Self
 
@@ -15,10 +16,13 @@ from hmm_tui.hmm.baum_welch import (
     checked_frozen,
     lattice_of,
 )
+from hmm_tui.hmm.calibration import Calibration
 from hmm_tui.hmm.chain import Chain
 from hmm_tui.hmm.decoding import DecodedSequences, decode_sequences, find_paths
 from hmm_tui.hmm.emissions.base import Emission, Priors
 from hmm_tui.hmm.emissions.families import FAMILIES, emission_from
+from hmm_tui.hmm.emissions.numeric import checked_numbers
+from hmm_tui.hmm.features import Features
 from hmm_tui.hmm.sequences import (
     Frames,
     ManySequences,
@@ -50,7 +54,13 @@ class HMM:
 
     `x` is one sequence, or several end to end if their `lengths` are given. `sequences` may also
     be a list of sequences. Scores are natural logs. Only `fit` changes the parameters.
+
+    With `features`, `x` is still the raw input: the states emit what is computed from it.
     """
+
+    features: Features | None = None
+    emission_weight = 1.0  # multiplies each log emission; scores are then no likelihoods
+    calibration: Calibration | None = None  # of the confidence; posteriors stay as they are
 
     def __init__(
         self,
@@ -82,16 +92,46 @@ class HMM:
     @classmethod
     def from_record(cls, record: Record) -> Self:
         record.partial = record.optional("partial", bool, False)
-        return cls.from_chain(Chain.from_record(record), emission_from(record.part("emission")))
+        hmm = cls.from_chain(Chain.from_record(record), emission_from(record.part("emission")))
+        weight = record.optional("emission_weight", float, 1.0)
+        return hmm.with_features(Features.from_record(record)).with_tuning(
+            weight, Calibration.from_record(record)
+        )
+
+    def with_features(self, features: Features | None) -> Self:
+        if features and (self._emission.symbols or features.outputs != self._emission.channels):
+            raise InputError(
+                f"The features give {features.outputs} numbers a frame, which isn't what the "
+                "emission takes."
+            )
+        hmm = copy(self)
+        hmm.features = features
+        return hmm
+
+    def with_tuning(self, emission_weight: float, calibration: Calibration | None) -> Self:
+        if not 0 < emission_weight <= 1:
+            raise InputError(
+                f"'emission_weight' must be above 0 and at most 1, not {emission_weight}."
+            )
+        hmm = copy(self)
+        hmm.emission_weight, hmm.calibration = emission_weight, calibration
+        return hmm
 
     def to_record(self) -> dict[str, Any]:
-        record = {**self._chain.to_record(), "emission": self._emission.to_record()}
+        record = self._chain.to_record() | (self.features.to_record() if self.features else {})
+        if self.emission_weight != 1:
+            record["emission_weight"] = self.emission_weight
+        if self.calibration:
+            record["calibration"] = self.calibration._asdict()
+        record["emission"] = self._emission.to_record()
         return {"partial": True, **record} if self.is_partial else record
 
     @property
     def file_format(self) -> int:
         """The first that can hold this model."""
         is_plain = self.end is None and self.states <= MAX_STATES
+        if self.features or self.calibration or self.emission_weight != 1 or self.min_stay > 1:
+            is_plain = False
         return max(self._emission.file_format, 1 if is_plain and not self.is_partial else 2)
 
     @property
@@ -125,6 +165,27 @@ class HMM:
     @property
     def states(self) -> int:
         return self._chain.states
+
+    @property
+    def min_stay(self) -> int:
+        return self._chain.min_stay
+
+    @property
+    def channels(self) -> int:
+        """Of the input. With features, the emission's may differ."""
+        return (self.features or self._emission).channels
+
+    def checked(self, x: ArrayLike) -> Frames:
+        """Input in the model's own form, or an error naming the first bad frame."""
+        return checked_numbers(x, self.channels) if self.features else self._emission.checked(x)
+
+    def emitted(self, x: ArrayLike | Sequences, lengths: ArrayLike | None = None) -> Sequences:
+        """What the states emit: the features of the input, or else the input itself."""
+        return self._check(as_sequences(x, lengths))
+
+    def calibrate(self, posteriors: Floats) -> Floats:
+        """The confidence in decoded states that have these posteriors."""
+        return self.calibration.apply(posteriors) if self.calibration else posteriors
 
     def lattice(self, x: ArrayLike | Sequences, lengths: ArrayLike | None = None) -> BaseLattice:
         return self._lattice(self._check(as_sequences(x, lengths)))
@@ -165,7 +226,8 @@ class HMM:
     ) -> DecodedSequences:
         """Paths, confidence and likelihoods, from one scoring of the emissions."""
         data = self._check(data)
-        return decode_sequences(self._chain, self._emission, data, method, with_posteriors)
+        result = decode_sequences(self._lattice, self.states, data, method, with_posteriors)
+        return result._replace(confidence=self.calibrate(result.confidence))
 
     def posterior(self, x: ArrayLike | Sequences, lengths: ArrayLike | None = None) -> Floats:
         """(steps, states): P(the state at a step | its whole sequence)."""
@@ -180,9 +242,19 @@ class HMM:
     def best_paths(self, x: ArrayLike | Sequences, k: int) -> list[ScoredPath]:
         """The k best paths of one sequence, best first; fewer if fewer are possible."""
         require_whole("k", k, 1)
-        return k_best(Trellis(self.lattice(x)), k)
+        lattice = self.lattice(x)
+        paths = k_best(Trellis(lattice), k)
+        return [ScoredPath(lattice.label_of[states], score) for states, score in paths]
 
     def sample(self, steps: int, seed: int = 0) -> Sample:
+        """A draw of input. Features that don't settle the input, such as means, are refused."""
+        drawn = self.sample_emitted(steps, seed)
+        frames = self.features.restore(drawn.frames) if self.features else drawn.frames
+        if frames is None:
+            raise InputError("This model's states emit features, from which no input follows.")
+        return Sample(frames, drawn.states)
+
+    def sample_emitted(self, steps: int, seed: int = 0) -> Sample:
         require_whole("steps", steps, 0)
         require_whole("seed", seed, 0)
         require_memory(steps * (self._emission.channels + 1) * 24, "{:,} frames", steps)
@@ -225,13 +297,17 @@ class HMM:
         self._chain, self._emission, self.report = baum_welch(
             self._chain, self._emission, data, priors, iterations, tolerance, progress
         )
+        self.calibration = None  # It was measured for the old parameters.
         return self
 
     def _check(self, data: Sequences) -> Sequences:
-        return Sequences(self._emission.checked(data.frames), data.offsets)
+        data = Sequences(self.checked(data.frames), data.offsets)
+        if self.features:
+            return data._replace(frames=self._emission.checked(self.features.apply(data).frames))
+        return data
 
     def _lattice(self, data: Sequences) -> BaseLattice:
-        return lattice_of(self._chain, self._emission, data)
+        return lattice_of(self._chain, self._emission, data, self.emission_weight)
 
     def _scores(self, data: Sequences, allow_impossible: bool) -> Floats:
         score = partial(inference.log_likelihoods, allow_impossible=allow_impossible)
@@ -239,15 +315,18 @@ class HMM:
         return np.concatenate(list(shards))
 
     def _paths(self, data: Sequences, method: str) -> inference.Paths:
-        return find_paths(self._chain, self._emission, data, method)
+        return find_paths(self._lattice, self.states, data, method)
 
     def _posteriors(self, data: Sequences) -> Floats:
         steps, filled = len(data.frames), 0
         require_memory(steps * self.states * 8, "{:,} steps × {:,} states", steps, self.states)
         table = np.empty((steps, self.states))
-        for part in data.in_shards(
-            self.states, lambda shard: inference.posteriors(self._lattice(shard)).states
-        ):
+
+        def smooth(shard: Sequences) -> Floats:
+            lattice = self._lattice(shard)
+            return lattice.sum_by_label(inference.posteriors(lattice).states)
+
+        for part in data.in_shards(self.states, smooth):
             if len(part) == steps:
                 return part
             table[filled : filled + len(part)] = part

@@ -43,7 +43,7 @@ class ClassModel:
             raise record.refuse("classes", "is empty")
         names = Record({"classes": [part.value("name", str) for part in parts]})
         models = [SeriesModel.from_record(part) for part in parts]
-        schema = Schema.from_record(record, parts[0].part("emission"), models[0].hmm.emission)
+        schema = Schema.from_record(record, parts[0].part("emission"), models[0].hmm)
         for part, model in zip(parts, models, strict=True):
             if (model.kind, model.schema) != (models[0].kind, models[0].schema):
                 raise part.refuse(

@@ -34,7 +34,7 @@ from hmm_tui.support.record import Provenance, Record
 
 class NamedPath(NamedTuple):
     states: list[str]
-    confidence: Floats  # the posterior of each of those states
+    confidence: Floats  # the posterior of each of those states, calibrated if the model is
     log_probability: float
 
 
@@ -58,7 +58,7 @@ class SeriesModel:
         return cls(
             hmm,
             read_names(record, "states", hmm.states),
-            Schema.from_record(record, record.part("emission"), hmm.emission),
+            Schema.from_record(record, record.part("emission"), hmm),
             read_provenance(record),
         )
 
@@ -100,7 +100,12 @@ class SeriesModel:
     @property
     def reads(self) -> str:
         """One of "symbols", "counts" and "numbers"."""
-        return self.hmm.emission.reads
+        return "numbers" if self.hmm.features else self.hmm.emission.reads
+
+    @property
+    def outcomes(self) -> tuple[str, ...]:
+        """The names of what the states emit."""
+        return self.schema.name_outcomes(self.hmm)
 
     @property
     def members(self) -> tuple[Self, ...]:
@@ -118,11 +123,15 @@ class SeriesModel:
         if self.symbols:
             parts.append(counted(len(self.symbols), "symbol"))
         elif emission.channels > 1:
-            parts.append(counted(emission.channels, "channel"))
+            parts.append(counted(self.hmm.channels, "channel"))
             if covariance := emission.option_values().get("covariance"):
                 parts.append(covariance)
         if emission.lags:
             parts.append(counted(emission.lags, "lag"))
+        if self.hmm.features:
+            parts.append(f"features {','.join(self.hmm.features.texts)}")
+        if self.hmm.min_stay > 1:
+            parts.append(f"stays of {self.hmm.min_stay:,} frames or more")
         return " · ".join(parts)
 
     def frames(self, x: Any) -> Frames:
@@ -130,7 +139,7 @@ class SeriesModel:
         data, _ = self._read(x)
         if data.sequences > 1:
             raise InputError(f"The table has {data.sequences:,} sequences. Give one of them.")
-        return self.hmm.emission.checked(data.frames)
+        return self.hmm.checked(data.frames)
 
     def score(self, x: Any) -> float:
         return self.hmm.score(self._read(x)[0])
@@ -168,14 +177,14 @@ class SeriesModel:
         """`frames` is the sequence so far, and `now` the posteriors at its last frame."""
         chain, emission = self.hmm.chain, self.hmm.emission
         ahead = chain.forecast(now, steps)
-        outlook = Outlook(emission.checked(frames), now, ahead, chain.advance)
-        return Forecast(ahead, emission.forecast(outlook), self.schema.outcomes)
+        outlook = Outlook(self.hmm.emitted(frames).frames, now, ahead, chain.advance)
+        return Forecast(ahead, emission.forecast(outlook), self.outcomes)
 
     def describe_emission(self) -> list[ParameterTable]:
-        return self.hmm.emission.describe(self.schema.outcomes)
+        return self.hmm.emission.describe(self.outcomes)
 
     def plot_state(self, state: int, points: int) -> StatePlot:
-        return self.hmm.emission.plot(state, self.schema.outcomes, points)
+        return self.hmm.emission.plot(state, self.outcomes, points)
 
     def reading(self, x: Any) -> ScoredFrames:
         return ScoredFrames(self.hmm, self.states, self.schema, self.frames(x))

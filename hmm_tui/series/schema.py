@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import msgspec
 
-from hmm_tui.hmm.emissions.base import Emission
+from hmm_tui.hmm.model import HMM
 from hmm_tui.support.record import Provenance, Record
 
 
@@ -21,14 +21,14 @@ class Schema:
     time_column: str = ""
 
     @classmethod
-    def from_record(cls, record: Record, emission_record: Record, emission: Emission) -> Self:
+    def from_record(cls, record: Record, emission_record: Record, hmm: HMM) -> Self:
         symbols: tuple[str, ...] = ()
-        if emission.symbols:
-            symbols = read_names(emission_record, "symbols", emission.symbols)
+        if hmm.emission.symbols:
+            symbols = read_names(emission_record, "symbols", hmm.emission.symbols)
         has_columns = "columns" in record
         return cls(
-            emission.channels,
-            read_names(record, "columns", emission.channels) if has_columns else (),
+            hmm.channels,
+            read_names(record, "columns", hmm.channels) if has_columns else (),
             symbols,
             record.optional("sequence_column", str, ""),
             record.optional("label_column", str, ""),
@@ -51,9 +51,10 @@ class Schema:
         is_new = self.time_column or "," in self.sequence_column or self.sequence_column == "none"
         return 2 if is_new else 1
 
-    @property
-    def outcomes(self) -> tuple[str, ...]:
-        """The names that an emission's tables are over: the symbols, or else the channels."""
+    def name_outcomes(self, hmm: HMM) -> tuple[str, ...]:
+        """What the emission's tables are over: the symbols, the features, or else the channels."""
+        if hmm.features:
+            return hmm.features.name_outputs(self.channel_names)
         return self.symbols or self.channel_names
 
     @property

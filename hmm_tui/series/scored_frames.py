@@ -61,6 +61,10 @@ _STAYS = _HowOften(
     "{state} stays {state} {chance} of the time",
     "{state} always stays {state}",
 )
+_MUST_STAY = "a visit to {state} lasts at least {frames:,} frames"
+_TOO_LATE = "too few frames are left for a visit to {state}, which lasts at least {frames:,}"
+_WEIGHTED = "Each log emission is weighted by {weight:g}, as neighbouring frames repeat evidence."
+_CALIBRATED = "These are raw posteriors. The confidence that decoding reports is calibrated."
 _BASES = {
     "mean": "{state}'s mean",
     "nearest mean": "{state}'s nearest mean",
@@ -85,6 +89,8 @@ class ScoredFrames(ScoredInput):
         self.emits_densities = hmm.emission.reads == "numbers"
         self._hmm = hmm
         self._schema = schema
+        self._outcomes = schema.name_outcomes(hmm)
+        self._emitted = hmm.emitted(frames).frames
         self.frames = frames
 
     def token(self, position: int) -> str:
@@ -98,34 +104,58 @@ class ScoredFrames(ScoredInput):
         return bool(gaps_in(self.frames[position : position + 1]).any())
 
     def frame_evidence(self, position: int, state: int) -> FrameEvidence | None:
-        """None for a symbol."""
-        return self._hmm.emission.explain_frame(self.frames[: position + 1], state)
+        """None for a symbol. The log scores are weighted, as the lattice's are."""
+        label = int(self.lattice.label_of[state])
+        found = self._hmm.emission.explain_frame(self._emitted[: position + 1], label)
+        return found and found._replace(log_scores=found.log_scores * self._hmm.emission_weight)
+
+    def notes(self, position: int) -> Sequence[str]:
+        weight = self._hmm.emission_weight
+        notes = [_WEIGHTED.format(weight=weight)] if weight != 1 else []
+        return [*notes, _CALIBRATED] if self._hmm.calibration else notes
+
+    def _is_late_entry(self, position: int, state: int) -> bool:
+        stay = self._hmm.min_stay
+        return state % stay == 0 and position > max(0, len(self) - stay)
 
     def emission_evidence(self, position: int, state: int, previous: int | None) -> Evidence:
+        name = self.label_of(state)
+        if self._is_late_entry(position, state):
+            return Evidence(_TOO_LATE.format(state=name, frames=self._hmm.min_stay))
         if gaps_in(self.frames[position : position + 1]).all():
             return Evidence("the frame is a gap, which favours no state")
-        name = self.labels[state]
+        if gaps_in(self._emitted[position : position + 1]).all():
+            return Evidence("the frame's features can't be computed, so it favours no state")
         if evidence := self.frame_evidence(position, state):
-            frame, channels = self.frames[position], self._schema.channel_names
+            frame, channels = self._emitted[position], self._outcomes
             summary = _summarise(evidence, frame, channels, name)
             return Evidence(summary, tuple(_channel_facts(evidence, frame, channels)))
-        chance = math.exp(self.lattice.emissions_at(position)[state])
+        score = self.lattice.emissions_at(position)[self.lattice.emission_of[state]]
+        chance = math.exp(score / self._hmm.emission_weight)
         return Evidence(_GIVES.format(chance, state=name, symbol=self.token(position)))
 
     def emission_contributions(
         self, position: int, winner: Side, loser: Side
     ) -> list[Contribution]:
         ours, theirs = (self.frame_evidence(position, side.state) for side in (winner, loser))
-        if ours is None or theirs is None:
+        if ours is None or theirs is None or self._is_late_entry(position, loser.state):
             return []
-        frame, channels = self.frames[position], self._schema.channel_names
+        frame, channels = self._emitted[position], self._outcomes
         states = self.label_of(winner.state), self.label_of(loser.state)
         return list(compare_channels(position, frame, channels, states, ours, theirs))
 
     def transition_evidence(self, position: int, previous: int | None, state: int) -> Evidence:
-        name = self.labels[state]
+        name, stay = self.label_of(state), self._hmm.min_stay
+        state, lasted = divmod(state, stay)
         if previous is None:
+            if lasted:
+                return Evidence(_MUST_STAY.format(state=name, frames=stay))
             return Evidence(_STARTS.format(self._hmm.start[state], state=name))
+        previous, lasted_before = divmod(previous, stay)
+        if lasted_before < stay - 1:
+            return Evidence(_MUST_STAY.format(state=self.labels[previous], frames=stay))
+        if lasted != (stay - 1 if previous == state else 0):
+            return Evidence(_MUST_STAY.format(state=name, frames=stay))
         chance = self._hmm.chain.probability(previous, state)
         if previous != state:
             return Evidence(_TURNS.format(chance, previous=self.labels[previous], state=name))

@@ -17,6 +17,7 @@ from hmm_tui.support.progress import Progress, Step, silently
 from hmm_tui.training import scoring
 from hmm_tui.training.count_data import choose_family
 from hmm_tui.training.counting import priors_for
+from hmm_tui.training.features import apply_recipe, compute_features
 from hmm_tui.training.model_selection import Axis, Scorer, select_model
 from hmm_tui.training.recipe import DEFAULT_RECIPE, Recipe, check_training_data
 from hmm_tui.training.restarts import best_fit, best_short_run
@@ -51,6 +52,8 @@ def train_classes(
     """`classes` gives each sequence's class, counted from 0."""
     data = check_training_data(sequences, lengths, recipe, states)._replace(labels=None)
     class_of = _check_classes(classes, data)
+    channels = data.channels
+    data, recipe = compute_features(data, recipe)
     members = [
         data.select((class_of == number) & (data.lengths > 0))
         for number in range(class_of.max() + 1)
@@ -75,7 +78,7 @@ def train_classes(
     hmms: list[HMM] = []
     progress(Step("Training the classes", 0, len(members)))
     for hmm in in_parallel(fit, members):
-        hmms.append(hmm)
+        hmms.append(apply_recipe(hmm, recipe, channels))
         progress(Step("Training the classes", len(hmms), len(members)))
     return TrainedClasses(tuple(hmms), recipe, choice._replace(reason=reason))
 

@@ -43,7 +43,10 @@ def start_from_path(
     data: Sequences, path: Ints, states: int, recipe: Recipe, priors: Priors
 ) -> tuple[Chain, Emission]:
     loose = priors._replace(pseudo_count=0.5, pooling=0.0)
-    return estimate_from_labels(data._replace(labels=path), states, recipe, loose, iterations=0)
+    guessed = data._replace(labels=path)
+    chain, emission = estimate_from_labels(guessed, states, recipe, loose, iterations=0)
+    # Labels may break a minimum stay, so with them it is imposed only after training.
+    return chain.with_min_stay(recipe.min_stay if data.labels is None else 1), emission
 
 
 def _cut_in_order(

@@ -126,13 +126,16 @@ def _own_axes(recipe: Recipe, scorer: Scorer) -> Iterator[Axis]:
 def _family_axes(recipe: Recipe, scorer: Scorer) -> Iterator[Axis]:
     """One for each option that a richer family adds, such as a mixture's components."""
     simpler = recipe.emission_family
-    for family in FAMILIES.values():
-        if family.extends != simpler.kind:
-            continue
-        for option in family.options:
-            if option not in simpler.options:
-                changes = ({"family": family.kind, option.name: v} for v in option.candidates)
-                yield Axis(tuple(changes), _bases(option, recipe, scorer))
+    added = [
+        (family, option)
+        for family in FAMILIES.values()
+        for option in family.options
+        if family.extends == simpler.kind and option not in simpler.options
+    ]
+    unset = dict.fromkeys(option.name for _, option in added)
+    for family, option in added:
+        changes = ({**unset, "family": family.kind, option.name: v} for v in option.candidates)
+        yield Axis(tuple(changes), _bases(option, recipe, scorer))
 
 
 def _bases(option: Option, recipe: Recipe, scorer: Scorer) -> tuple[Change, ...]:

@@ -9,9 +9,10 @@ from hmm_tui.hmm.baum_welch import ITERATIONS
 from hmm_tui.hmm.emissions.base import Emission, gaps_in
 from hmm_tui.hmm.emissions.families import DEFAULT_FAMILY, FAMILIES
 from hmm_tui.hmm.emissions.options import Options, require_one_of, require_share
+from hmm_tui.hmm.features import Feature
 from hmm_tui.hmm.sequences import ManySequences, Sequences, as_many, require_whole
 from hmm_tui.support.errors import InputError
-from hmm_tui.support.limits import MAX_STATES
+from hmm_tui.support.limits import MAX_SPARSE_STATES, MAX_STATES
 from hmm_tui.support.phrasing import counted
 from hmm_tui.wording.training import ModelName
 
@@ -34,8 +35,18 @@ class Recipe:
     iterations: int = ITERATIONS
     seed: int = 0
     lags: int | None = None  # the earlier frames that an autoregressive state reads
+    features: tuple[str, ...] | None = None  # as `hmm/features.py` writes them; () for none
+    min_stay: int = 1  # frames
+    emission_weight: float | None = None  # against the transitions, in decoding
 
     def __post_init__(self) -> None:
+        if self.features is not None:
+            texts = self.features.split(",") if isinstance(self.features, str) else self.features
+            parsed = tuple(str(Feature.parse(text)) for text in texts if text != "none")
+            object.__setattr__(self, "features", () if parsed == ("raw",) else parsed)
+        require_whole("min_stay", self.min_stay, 1, MAX_SPARSE_STATES)
+        if self.emission_weight is not None:
+            require_share("emission_weight", self.emission_weight)
         if self.family is not None:
             require_one_of("family", self.family, tuple(FAMILIES))
         if self.topology is not None:
@@ -80,10 +91,16 @@ class Recipe:
             untold.add("topology")
         if self.unlabelled_weight == 1:
             untold.add("unlabelled_weight")
+        if self.emission_weight == 1:
+            untold.add("emission_weight")
+        if self.min_stay == 1:
+            untold.add("min_stay")
         if not self.pooling:
             untold.add("pooling")
         settings = {f.name: getattr(self, f.name) for f in fields(self) if f.name not in untold}
         told = {name: value for name, value in settings.items() if value is not None}
+        if features := told.pop("features", None):
+            told["features"] = ",".join(features)
         return ModelName(family.full_name, told)
 
 
@@ -101,7 +118,11 @@ def check_training_data(
 ) -> Sequences:
     require_whole("states", states, 1, MAX_STATES)
     data = as_many(sequences, lengths)
-    frames = recipe.emission_family.check_training_frames(data.frames, recipe.emission_options)
+    family = recipe.emission_family
+    if recipe.features and family.reads == "symbols":
+        raise InputError("Features are computed from numbers, and these observations are symbols.")
+    family = FAMILIES[DEFAULT_FAMILY] if recipe.features else family  # The input is any numbers.
+    frames = family.check_training_frames(data.frames, recipe.emission_options)
     if len(frames) == 0:
         raise InputError("There are no frames to learn from.")
     if len(frames) < states:

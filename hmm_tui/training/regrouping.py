@@ -1,11 +1,13 @@
 """Ways out of the usual poor optimum, in which two states share one job and another does two."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from hmm_tui.hmm.baum_welch import Fit, lattice_of
+from hmm_tui.hmm.decoding import best_labels
 from hmm_tui.hmm.emissions.base import Priors
 from hmm_tui.hmm.sequences import Sequences
-from hmm_tui.lattice import inference
 from hmm_tui.support.arrays import Ints
 from hmm_tui.training.initialisation import cluster_frames, start_from_path
 from hmm_tui.training.recipe import Recipe
@@ -18,8 +20,9 @@ def propose_merges_and_splits(
     data: Sequences, fit: Fit, recipe: Recipe, priors: Priors, count: int
 ) -> list[Ints]:
     """Paths to start from, best first: each merges two states, and splits another."""
-    path = inference.viterbi(lattice_of(fit.chain, fit.emission, data)).states
+    path = best_labels(lattice_of(fit.chain, fit.emission, data)).states
     random = np.random.default_rng(recipe.seed)
+    recipe = replace(recipe, min_stay=1)  # A state's frames, put end to end, keep no stays.
 
     def part(steps: Ints) -> Sequences:
         return Sequences.single(data.frames[steps])

@@ -11,9 +11,10 @@ from hmm_tui.support.errors import InputError
 from hmm_tui.support.limits import MAX_STATES
 from hmm_tui.support.progress import Progress, Step, silently
 from hmm_tui.training import scoring
+from hmm_tui.training.features import compute_features
 from hmm_tui.training.recipe import DEFAULT_RECIPE, Recipe, check_training_data
 from hmm_tui.training.subsets import FOLDS, subsample
-from hmm_tui.training.train import Trained, choose_recipe, fit_recipe, smooth_start
+from hmm_tui.training.train import Trained, choose_recipe, finish, fit_recipe, smooth_start
 
 
 class Size(NamedTuple):
@@ -47,6 +48,8 @@ def compare_sizes(
     data = check_training_data(sequences, lengths, recipe, max(counts))._replace(labels=None)
     if len(data.frames) < FOLDS:
         raise InputError(f"It takes {FOLDS} frames or more to compare sizes.")
+    channels = data.channels
+    data, recipe = compute_features(data, recipe)
     recipe, choice = choose_recipe(data, counts[len(counts) // 2], recipe, progress)
     sample = subsample(data, scoring.SCORED_FRAMES, whole_sequences=recipe.is_left_to_right)
 
@@ -62,4 +65,4 @@ def compare_sizes(
 
     results = [fit(states) for states in counts]
     best = min(results, key=lambda result: result[0].bic)[1]
-    return Sizes(tuple(row for row, _ in results), smooth_start(best, data))
+    return Sizes(tuple(row for row, _ in results), finish(smooth_start(best, data), channels))

@@ -14,6 +14,7 @@ from hmm_tui.hmm.model import HMM
 from hmm_tui.hmm.sequences import UNLABELLED, ManySequences, Sequences
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.progress import Progress, Step, silently
+from hmm_tui.support.record import Record
 from hmm_tui.training import scoring
 from hmm_tui.training.count_data import choose_family
 from hmm_tui.training.counting import (
@@ -23,6 +24,7 @@ from hmm_tui.training.counting import (
     estimate_from_labels,
     priors_for,
 )
+from hmm_tui.training.features import apply_recipe, compute_features
 from hmm_tui.training.model_selection import Axis, Scorer, select_model
 from hmm_tui.training.outliers import recipe_for_outliers
 from hmm_tui.training.recipe import DEFAULT_RECIPE, Recipe, check_training_data
@@ -67,7 +69,9 @@ def train(
     if data.labels is not None and (data.labels == UNLABELLED).all():
         data = data._replace(labels=None)
     _check_labels(data, states, recipe)
+    channels = data.channels
     with interpreting_if_tiny(data, states, recipe):
+        data, recipe = compute_features(data, recipe)
         selected, choice = choose_recipe(data, states, recipe, progress)
         trained = fit_recipe(data, states, selected, choice, progress)
         is_open = recipe.family is None and recipe.pooling is None and not recipe.is_left_to_right
@@ -76,7 +80,12 @@ def train(
             if robust := recipe_for_outliers(trained.hmm, selected, data):
                 choice = Choice(robust.model_name(data.channels), Reason.OUTLIERS)
                 trained = fit_recipe(data, states, robust, choice, progress)
-        return smooth_start(trained, data)
+        return finish(smooth_start(trained, data), channels)
+
+
+def finish(trained: Trained, channels: int) -> Trained:
+    """Gives the model the recipe's features, of an input with these channels, and its stays."""
+    return trained._replace(hmm=apply_recipe(trained.hmm, trained.recipe, channels))
 
 
 def choose_recipe(
@@ -140,7 +149,9 @@ def smooth_start(trained: Trained, data: Sequences) -> Trained:
     if data.labels is not None or not is_low.any():  # Counting from labels smooths already.
         return trained
     rest = hmm.start * (1 - floor * is_low.sum()) / hmm.start[~is_low].sum()
-    chain = Chain(np.where(is_low, floor, rest), hmm.transitions)
+    chain = Chain.from_record(
+        Record(hmm.chain.to_record() | {"start": np.where(is_low, floor, rest)})
+    )
     cost = trained.log_likelihood - float(scoring.log_likelihoods(chain, hmm.emission, data).sum())
     return trained._replace(
         hmm=HMM.from_chain(chain, hmm.emission, hmm.report),

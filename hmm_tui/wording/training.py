@@ -44,6 +44,9 @@ _SETTINGS = {
     "pooling": "{model} ({pooling:.0%} of the variance pooled)",
     "unlabelled_weight": "{model} and a weight of {unlabelled_weight:g} for unlabelled frames",
     "topology": "{model}, {topology}",
+    "features": "{model}, on the features {features}",
+    "emission_weight": "{model}, weighted by {emission_weight:g}",
+    "min_stay": "{model}, with stays of {min_stay:,} frames or more",
 }
 _REASONS = {
     Reason.COUNTS: "The values are counts whose local variance is near their mean.",

@@ -50,6 +50,7 @@ class Autoregressive(NormalEmission):
     full_name = "autoregressive Gaussian emissions of order {lags}"
     suits = "numbers that follow from the frames before"
     options = (_LAGS, COVARIANCE, POOLING)
+    extends = "gaussian"
     file_format = 2
 
     def __init__(

@@ -11,11 +11,12 @@ from hmm_tui.analysis.paths import name_labels
 from hmm_tui.formats.tables.table import Codes
 from hmm_tui.formats.tables.writing import csv_text
 from hmm_tui.jobs.inputs import Input
-from hmm_tui.jobs.results import Result, Results
+from hmm_tui.jobs.results import Note, Result, Results
 from hmm_tui.series.frontend.files import TableOptions
 from hmm_tui.series.frontend.live import Answers, follow
 from hmm_tui.series.frontend.results import posterior_columns
 from hmm_tui.series.model import SeriesModel
+from hmm_tui.support.arrays import Floats
 
 
 class _FrameObject(msgspec.Struct, omit_defaults=True):
@@ -30,10 +31,18 @@ class _FrameObject(msgspec.Struct, omit_defaults=True):
 @dataclass(frozen=True)
 class LiveStretch(Result):
     answers: Answers
-    states: tuple[str, ...]
+    model: SeriesModel
     mode: str
     with_posteriors: bool
     with_header: bool
+
+    @property
+    def states(self) -> tuple[str, ...]:
+        return self.model.states
+
+    @property
+    def confidence(self) -> Floats:
+        return self.model.hmm.calibrate(self.answers.chances.max(axis=1).clip(max=1))
 
     def as_json(self) -> Iterator[_FrameObject]:
         sequence, first, posteriors = self.answers
@@ -43,7 +52,7 @@ class LiveStretch(Result):
             repeat(sequence),
             count(first + 1),
             name_labels(posteriors.argmax(axis=1), self.states),
-            posteriors.max(axis=1).clip(max=1).tolist(),
+            self.confidence.tolist(),
             repeat(self.mode),
             (dict(zip(self.states, row, strict=True)) for row in rows) if rows else repeat(None),
         )
@@ -56,7 +65,7 @@ class LiveStretch(Result):
                 "sequence": Codes(zeros, (sequence,)),
                 "frame": np.arange(len(posteriors)) + first + 1,
                 "state": Codes(posteriors.argmax(axis=1), self.states),
-                "confidence": posteriors.max(axis=1).round(4),
+                "confidence": self.confidence.round(4),
                 "mode": Codes(zeros, (self.mode,)),
                 **posterior_columns(self.states, posteriors if self.with_posteriors else None),
             }
@@ -68,5 +77,7 @@ def decode_live(
     model: SeriesModel, given: Input, lag: int, with_posteriors: bool, table: TableOptions
 ) -> Results:
     mode = "smoothed" if lag else "filtered"
+    if model.hmm.features and model.hmm.features.needs_whole_sequence:
+        yield Note("This model standardises each sequence, so answers come when a sequence ends.")
     for index, answers in enumerate(follow(given.open_text(), model, lag, **table)):
-        yield LiveStretch(answers, model.states, mode, with_posteriors, with_header=index == 0)
+        yield LiveStretch(answers, model, mode, with_posteriors, with_header=index == 0)

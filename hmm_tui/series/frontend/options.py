@@ -84,8 +84,10 @@ def _check_start(start: SeriesModel, states: int | range | None, recipe: Recipe)
         or recipe.components
         or recipe.lags is not None
         or recipe.topology
+        or recipe.features is not None
+        or recipe.min_stay not in (1, start.hmm.min_stay)
     ):
         raise InputError(
-            f"The starting model ({start.summary}) settles the states, the emission and the "
-            "topology. Leave those options out."
+            f"The starting model ({start.summary}) settles the states, the features, the emission "
+            "and the topology. Leave those options out."
         )

@@ -46,7 +46,7 @@ def sample_text(model: SeriesModel, drawn: Sample) -> Iterator[str]:
     columns: dict[str, Values]
     if model.symbols:
         columns = {names[0]: Codes(drawn.frames, model.symbols)}
-    elif decimals := model.hmm.emission.decimals():
+    elif not model.hmm.features and (decimals := model.hmm.emission.decimals()):
         columns = dict(zip(names, map(np.round, drawn.frames.T, decimals), strict=True))
     else:
         columns = dict(zip(names, drawn.frames.T, strict=True))

@@ -58,6 +58,8 @@ def train_on_series(
     covariance: Any = None,
     components: int | None = None,
     lags: int | None = None,
+    features: Any = None,
+    min_stay: int = 1,
     left_to_right: bool = False,
     names: str = "",
     from_: SeriesModel | None = None,
@@ -76,6 +78,8 @@ def train_on_series(
         restarts=restarts,
         seed=seed,
         lags=lags,
+        features=features,
+        min_stay=min_stay,
     )
     options = SeriesOptions(
         roles=Roles(

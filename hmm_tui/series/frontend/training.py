@@ -1,6 +1,7 @@
 """From tables, symbol files or FASTA to a series model, with an account of how it was made."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -118,7 +119,7 @@ def _train_afresh(
 def _continue_training(
     start: SeriesModel, given: PreparedTables, options: SeriesOptions, progress: Progress
 ) -> TrainedSeries:
-    hmm = HMM.from_chain(start.hmm.chain, start.hmm.emission).fit(
+    hmm = copy(start.hmm).fit(
         given.data,
         iterations=options.recipe.iterations,
         frozen=options.frozen,

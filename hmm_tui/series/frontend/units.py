@@ -26,6 +26,8 @@ def check_scale(recording: Recording, model: SeriesModel | ClassModel) -> Iterat
     states = [member.hmm.states for member in model.members]
     if model.schema.symbols or len(recording) < _FEWEST_FRAMES or sum(states) > _MOST_STATES:
         return
+    if model.members[0].hmm.features:  # The model doesn't know the scale of its input.
+        return
     random = np.random.default_rng(0)
     draws = np.concatenate(
         [
