@@ -17,7 +17,7 @@ from hmm_tui.text.taggers.sums import Sums
 # names, in which "guess" is the unknown-word model.
 DEFAULT_WEIGHTS = {"guess": 0.5, "alternatives": 0.5, "case": 8.0}
 # An optional weight, for labels that a model made: it repeats its mistakes, so even a common
-# word's counts are not to be trusted fully.
+# word's counts are not to be trusted fully. Marks and numbers are spared.
 LABEL_NOISE = "label_noise"
 
 
@@ -32,10 +32,12 @@ class WordEmissions:
     def __init__(self, lexicon: Lexicon, weights: Mapping[str, float], sums: Sums) -> None:
         self.lexicon = lexicon
         self.spelling_weight = weights["guess"]
-        # (words,)
-        self.alternatives_weights = (
-            weights["alternatives"] + weights.get(LABEL_NOISE, 0.0) * lexicon.totals
+        self.alternatives_weights = np.full(
+            len(lexicon.totals), weights["alternatives"], np.float64
         )
+        if LABEL_NOISE in weights:
+            is_word = np.array([key[:1].isalpha() for key in lexicon.vocabulary.keys], np.bool_)
+            self.alternatives_weights += weights[LABEL_NOISE] * lexicon.totals * is_word
 
         # Bayes' rule: share each word's tokens out by P(tag | word), then divide by the tag's sum.
         tokens = np.ones((len(lexicon.totals) + 1, len(lexicon.tags)))
