@@ -31,24 +31,24 @@ HERE = Path(__file__).parent
 Sentence = list[tuple[str, str]]
 
 # These were chosen on the held-out part of `train`.
-TREEBANK_WEIGHT = 6
+TREEBANK_WEIGHT = 12
 LABELLED = {  # each file's name in explanations, and its weight
-    "dev": ("the text of VTB dev", 3),
-    "tatoeba": ("Tatoeba", 2),
-    "everyday": ("model-written everyday sentences", 3),
+    "dev": ("the text of VTB dev", 6),
+    "tatoeba": ("Tatoeba", 3),
+    "everyday": ("model-written everyday sentences", 5),
     "wikipedia": ("Wikipedia", 1),
 }
-TAGGED_WEIGHT = 6
-MIN_COUNT = 3
+TAGGED_WEIGHT = 10
+MIN_COUNT = 4  # keeps the file under 8 MB
 SMOOTHING = {
-    "guess": 4.0,
-    "alternatives": 4.0,
+    "guess": 8.0,
+    "alternatives": 8.0,
     "label_noise": 0.1,
     "case": 16.0,
-    "following": 5.0,
+    "following": 10.0,
     "softening": 0.25,
-    "preceding": 30.0,
-    "phrases": 30.0,
+    "preceding": 60.0,
+    "phrases": 60.0,
 }
 
 # In `train`, a word's universal tag decides its VLSP tag, once Nc, Nu, Ny and Nb count as N, and
