@@ -51,10 +51,19 @@ def command(
     lag: Annotated[
         int | None, typer.Option(metavar="N", help="Live, but wait for N more frames (smoothing).")
     ] = None,
+    connected: Annotated[
+        bool, typer.Option("--connected", help="Speech: a string of words, with their times.")
+    ] = False,
+    words: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Speech: find when these words are said.")
+    ] = None,
     output: Annotated[
         Path | None,
         typer.Option(
-            "--output", "-o", metavar="FILE", help="Write the table with the states added."
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Write the table with the states added, or Audacity labels.",
         ),
     ] = None,
     raw: RawOption = False,
@@ -67,7 +76,7 @@ def command(
     force: ForceOption = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Find the hidden states of a series, and how sure the model is of each.
+    """Find the hidden states of a series, or the words of a recording.
 
     A terminal gets the segments, the time in each state and the entries into it. A pipe gets CSV,
     with a row for each frame. A model of classes gives each sequence's class.
@@ -78,6 +87,7 @@ def command(
       hmm-tui decode readings.csv -m wearable -o decoded.csv
       hmm-tui decode genome.fa -m dna --segments
       hmm-tui decode "slow fast fast" -m activity --best 3
+      hmm-tui decode number.wav -m digits --connected -o labels.txt
       tail -f -n +1 angles.csv | hmm-tui decode -m knee --lag 5
     """
     options = pick_job_options(locals())

@@ -28,7 +28,11 @@ from hmm_tui.views.assessment import report_assessment
 
 def command(
     given: Annotated[
-        str, typer.Argument(metavar="FILE", help="A tagged corpus or labelled table.")
+        str,
+        typer.Argument(
+            metavar="FILE",
+            help="A tagged corpus, a labelled table, a folder of recordings, or transcripts.",
+        ),
     ],
     model_name: ModelOption = "",
     raw: Annotated[
@@ -66,6 +70,7 @@ def command(
       hmm-tui eval test.conllu -m mine --against vi
       hmm-tui eval corpus.txt --folds 5 --against trigram
       hmm-tui eval labelled.csv -m wearable --json
+      hmm-tui eval transcripts.tsv -m digits
     """
     options = pick_job_options(locals())
     if folds is None and (kind or tags):

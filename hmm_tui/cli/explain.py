@@ -60,6 +60,7 @@ def command(
       hmm-tui explain "học_sinh học bài" --at 2 -m vi-textbook --instead N
       hmm-tui explain "Học sinh học bài." --at 2 --syllables
       hmm-tui explain "slow slow fast slow slow" -m activity --at 3 --json
+      hmm-tui explain nine.wav -m digits --at 1 --instead five
     """
     options = pick_job_options(locals())
     print_results(run_job(store.load(model_name), "explain", find_input(given), **options), as_json)
