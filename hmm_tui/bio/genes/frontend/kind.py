@@ -2,4 +2,17 @@
 
 from hmm_tui.jobs.kinds import Kind
 
-KINDS: list[Kind] = []
+_HERE = "hmm_tui.bio.genes.frontend"
+
+KINDS = [
+    Kind(
+        noun="a gene model",
+        plural="gene models",
+        model="hmm_tui.bio.genes.model:GeneModel",
+        record_key="genetic_code",
+        parts={
+            "decode": f"{_HERE}.results:decode_genome",
+        },
+        is_archived=True,
+    )
+]
