@@ -142,4 +142,6 @@ def annotate(model: GeneModel, candidates: Candidates) -> Annotation:
     kept = np.flatnonzero(terms.sum(0) > _LEAST_SCORE)
     candidates, terms = candidates.select(kept), terms[:, kept]
     parses = Parses(candidates, model.spacing)
-    return Annotation(model, candidates, terms, classes[kept], parses, parses.find_best(terms.sum(0)).rows)
+    return Annotation(
+        model, candidates, terms, classes[kept], parses, parses.find_best(terms.sum(0)).rows
+    )

@@ -40,7 +40,8 @@ class Candidates:
     def has_start(self) -> Bools:
         """Else it begins beyond the sequence."""
         codons = self.genome.codons
-        return (codons[self.starts - 3] != OUTSIDE) | mark_starts()[codons[self.starts]]
+        is_inside: Bools = codons[self.starts - 3] != OUTSIDE
+        return is_inside | mark_starts()[codons[self.starts]]
 
     @cached_property
     def has_stop(self) -> Bools:

@@ -53,7 +53,12 @@ class CodingModel:
         """`anywhere` counts the genome's pairs of codons."""
         is_stop = mark_stops(genes.code)[:64]
         members = [classes == index for index in range(len(CLASSES))]
-        counts = np.array([count_pairs(genes.genome, genes.starts[rows] + 3, genes.ends[rows], 3) for rows in members])
+        counts = np.array(
+            [
+                count_pairs(genes.genome, genes.starts[rows] + 3, genes.ends[rows], 3)
+                for rows in members
+            ]
+        )
         pooled, usage = _smooth(counts.sum(0)), counts.sum((0, 1)) + 1
         # A class starts from all genes' chain, tilted to its own use of codons.
         tilts = (counts.sum(1, keepdims=True) + _PRIOR_CODONS * _normalise(usage)) / usage
@@ -68,14 +73,18 @@ class CodingModel:
 def split_by_composition(genes: Candidates) -> Ints:
     """First classes. Genes that came from other species are mostly poorer in G and C."""
     steps = (np.linspace(0, 1, 100) * (genes.lengths[:, None] - 1)).astype(np.int64)
-    shares = np.append(_GC_OF_CODON, [0.5, 0.5])[genes.genome.codons[genes.starts[:, None] + 3 * steps]].mean(1)
+    shares = np.append(_GC_OF_CODON, [0.5, 0.5])[
+        genes.genome.codons[genes.starts[:, None] + 3 * steps]
+    ].mean(1)
     return np.where(shares < np.quantile(shares, _ATYPICAL_AT_FIRST), 1, 0)
 
 
 def count_pairs(genome: Genome, starts: Ints, ends: Ints, step: int) -> Floats:
     """Of the codon at every `step`th place of each stretch, and the codon before it."""
     counts = np.zeros(N_CODES * N_CODES, dtype=np.int64)
-    _count_pairs.sized(int((ends - starts).sum()) // step)(genome.codons, starts, ends, step, counts)
+    _count_pairs.sized(int((ends - starts).sum()) // step)(
+        genome.codons, starts, ends, step, counts
+    )
     return counts.reshape(N_CODES, N_CODES)[:64, :64].astype(np.float64)
 
 
@@ -86,7 +95,7 @@ def count_all_pairs(genome: Genome) -> Floats:
 
 
 def _normalise(counts: Floats) -> Floats:
-    return counts / counts.sum(-1, keepdims=True)
+    return np.asarray(counts / counts.sum(-1, keepdims=True))
 
 
 def _smooth(counts: Floats) -> Floats:
@@ -99,7 +108,7 @@ def _smooth(counts: Floats) -> Floats:
 def _condition_on_stops(counts: Floats, is_stop: Bools) -> Floats:
     """Where the stop comes is for the model of lengths to score."""
     stops, others = (counts[..., kind].sum(-1, keepdims=True) for kind in (is_stop, ~is_stop))
-    return np.log(counts / np.where(is_stop, stops, others))
+    return np.asarray(np.log(counts / np.where(is_stop, stops, others)))
 
 
 @Kernel
@@ -116,7 +125,13 @@ def _read_pair(codons: Codons, place: int) -> int:
 
 @Kernel
 def _sum_codons(
-    codons: Codons, starts: Ints, ends: Ints, table: Floats, priors: Floats, scores: Floats, classes: Ints
+    codons: Codons,
+    starts: Ints,
+    ends: Ints,
+    table: Floats,
+    priors: Floats,
+    scores: Floats,
+    classes: Ints,
 ) -> None:
     """Walks back from each stop, so that a frame's candidates share their sums."""
     end = reached = -1

@@ -76,7 +76,9 @@ def _find_parse(annotation: Annotation, siblings: Ints, wanted: Ints) -> Parse:
     return Parse(parse.rows, parse.score - bonus)
 
 
-def _compare(annotation: Annotation, row: int, own: Parse, rival: Parse, siblings: Ints) -> RivalParse:
+def _compare(
+    annotation: Annotation, row: int, own: Parse, rival: Parse, siblings: Ints
+) -> RivalParse:
     in_place = np.intersect1d(rival.rows, siblings)
     gained = rival.rows[~np.isin(rival.rows, np.append(own.rows, siblings))]
     lost = own.rows[~np.isin(own.rows, np.append(rival.rows, siblings))]

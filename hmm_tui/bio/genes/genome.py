@@ -87,7 +87,7 @@ class Genome:
         return codons
 
     def spell(self, first: int, stop: int) -> str:
-        """The bases at these places, all of one strand. A space stands for each outside a record."""
+        """The bases at these places, all of one strand. Outside a record they are spaces."""
         if first >= self.span:
             forward = self.spell(2 * self.span - stop, 2 * self.span - first)
             return forward[::-1].translate(str.maketrans(BASES, BASES[::-1]))

@@ -10,7 +10,9 @@ from hmm_tui.bio.genes.genetic_code import mark_starts
 from hmm_tui.support.arrays import Floats, Ints
 
 # Bases between neighbours; an overlap is negative. ATGA (-4) and TAATG (-1) have their own bins.
-GAP_EDGES = np.array([1 - SHORTEST_GENE, -60, -40, -25, -15, -8, -4, -3, -1, 0, 5, 10, 15, 25, 40, 60])
+GAP_EDGES = np.array(
+    [1 - SHORTEST_GENE, -60, -40, -25, -15, -8, -4, -3, -1, 0, 5, 10, 15, 25, 40, 60]
+)
 LONGEST_OVERLAP, FAR = -int(GAP_EDGES[0]), int(GAP_EDGES[-1])
 ORIENTATIONS = ("same strand", "end to end", "start to start")
 ORIENTATION_OF_STRANDS = np.array([[0, 1], [2, 0]])  # by whether the left and right are reverse
@@ -35,10 +37,15 @@ class LengthModel:
         # A gene that runs off the sequence may have any greater length.
         cut_once = whole[::-1].cumsum()[::-1]
         cut_twice = cut_once[::-1].cumsum()[::-1]
-        table = np.log(self.gene_rate * np.array([
-            [cut_twice, cut_once / self.stop_rate],
-            [cut_once / self.start_rate, whole / self.start_rate / self.stop_rate],
-        ]))
+        table = np.log(
+            self.gene_rate
+            * np.array(
+                [
+                    [cut_twice, cut_once / self.stop_rate],
+                    [cut_once / self.start_rate, whole / self.start_rate / self.stop_rate],
+                ]
+            )
+        )
         lengths = candidates.lengths
         ends = candidates.has_start.view(np.uint8), candidates.has_stop.view(np.uint8)
         scores: Floats = table[*ends, np.minimum(lengths, _LONGEST_TABULATED) - 1]
@@ -79,4 +86,6 @@ def estimate_spacing(genes: Candidates, start_rate: float) -> tuple[Floats, floa
 
 def tabulate_spacing(spacing: Floats) -> Floats:
     """By the left gene's strand, the right one's, and the gap plus LONGEST_OVERLAP."""
-    return np.ascontiguousarray(np.repeat(spacing, np.diff(GAP_EDGES), axis=1)[ORIENTATION_OF_STRANDS])
+    return np.ascontiguousarray(
+        np.repeat(spacing, np.diff(GAP_EDGES), axis=1)[ORIENTATION_OF_STRANDS]
+    )

@@ -3,9 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Self
 
-import numpy as np
-
-from hmm_tui.bio.genes.candidates import Candidates, find_candidates
+from hmm_tui.bio.genes.candidates import find_candidates
 from hmm_tui.bio.genes.coding import CLASSES, CodingModel
 from hmm_tui.bio.genes.genetic_code import list_amino_acids
 from hmm_tui.bio.genes.genome import GenomeLike, as_genome
@@ -86,7 +84,10 @@ class GeneModel:
             LengthModel(
                 _read_between(lengths, "mean", 10, 100_000),
                 _read_between(lengths, "shape", 0.01, 20),
-                *(float(_read_shares(lengths, f"{name}_rate")) for name in ("gene", "start", "stop")),
+                *(
+                    float(_read_shares(lengths, f"{name}_rate"))
+                    for name in ("gene", "start", "stop")
+                ),
             ),
             _read_scores(record, "spacing", len(ORIENTATIONS), len(GAP_EDGES) - 1),
             record.value("provenance", Provenance),

@@ -38,7 +38,9 @@ class Parses:
     def __init__(self, candidates: Candidates, spacing: Floats) -> None:
         self._candidates = candidates
         self._gap_scores = tabulate_spacing(spacing)
-        self._forward = _order(candidates.lefts, candidates.rights, candidates.is_reverse, self._gap_scores)
+        self._forward = _order(
+            candidates.lefts, candidates.rights, candidates.is_reverse, self._gap_scores
+        )
 
     def find_best(self, scores: Floats) -> Parse:
         _, total, rows = _sweep(self._forward, scores, is_sum=False)
@@ -49,14 +51,18 @@ class Parses:
         found = self._candidates
         strands = found.is_reverse[rows].astype(np.int64)
         gaps = found.lefts[rows[1:]] - found.rights[rows[:-1]]
-        near = self._gap_scores[strands[:-1], strands[1:], np.minimum(gaps, FAR - 1) + LONGEST_OVERLAP]
+        near = self._gap_scores[
+            strands[:-1], strands[1:], np.minimum(gaps, FAR - 1) + LONGEST_OVERLAP
+        ]
         return np.where(gaps < FAR, near, 0)
 
     def find_posteriors(self, scores: Floats) -> Floats:
         """For each candidate, the share of all parses' probability in those that hold it."""
         candidates = self._candidates
         # Backward is forward on the other strand, where the same gaps have the same scores.
-        backward = _order(-candidates.rights, -candidates.lefts, ~candidates.is_reverse, self._gap_scores)
+        backward = _order(
+            -candidates.rights, -candidates.lefts, ~candidates.is_reverse, self._gap_scores
+        )
         alphas, total, _ = _sweep(self._forward, scores, is_sum=True)
         betas, _, _ = _sweep(backward, scores, is_sum=True)
         return np.exp(np.minimum(alphas + betas + scores - total, 0))
@@ -89,8 +95,15 @@ def _add_logs(first: float, second: float) -> float:
 
 @Kernel
 def _run_recursion(
-    sweep: _Sweep, scores: Floats, firsts: Ints, is_sum: bool, before: Floats, totals: Floats,
-    previous: Ints, lasts: Ints, path: Ints,
+    sweep: _Sweep,
+    scores: Floats,
+    firsts: Ints,
+    is_sum: bool,
+    before: Floats,
+    totals: Floats,
+    previous: Ints,
+    lasts: Ints,
+    path: Ints,
 ) -> int:
     """`totals[n]` covers all parses of the first n candidates, and `lasts[n]` ends the best."""
     for gene in range(scores.shape[0]):
@@ -99,7 +112,9 @@ def _run_recursion(
         # No gene is as short as an overlap, so this stops before it reaches the gene itself.
         while sweep.rights[near] <= left + LONGEST_OVERLAP:
             gap = left - sweep.rights[near] + LONGEST_OVERLAP
-            through = before[near] + scores[near] + sweep.gap_scores[sweep.strands[near], strand, gap]
+            through = (
+                before[near] + scores[near] + sweep.gap_scores[sweep.strands[near], strand, gap]
+            )
             if is_sum:
                 score = _add_logs(score, through)
             elif through > score:
@@ -112,8 +127,8 @@ def _run_recursion(
         else:
             totals[gene + 1] = max(totals[gene], score)
             lasts[gene + 1] = gene if score > totals[gene] else lasts[gene]
-    length, gene = 0, lasts[scores.shape[0]]
-    while gene >= 0:
-        path[length] = gene
-        length, gene = length + 1, previous[gene]
+    length, last = 0, lasts[scores.shape[0]]
+    while last >= 0:
+        path[length] = last
+        length, last = length + 1, previous[last]
     return length

@@ -59,7 +59,7 @@ class RibosomeSite:
         weights /= weights.sum(1, keepdims=True) + 1 - self.spacers.sum()
         seen = np.bincount(words.ravel(), weights.ravel(), 4097)[:4096]
         steps = 4 * _BASES_OF_WORD[:-1] + _BASES_OF_WORD[1:]
-        pairs = np.array([np.bincount(step, seen, 16) + 1 for step in steps])
+        pairs = np.array([np.bincount(step, seen, 16) + 1 for step in steps], dtype=np.float64)
         pairs /= pairs.sum(1, keepdims=True)
         spacers = (weights.sum(0) + 1) / (len(words) + 2 * len(SPACERS))
         return type(self)(pairs.reshape(-1, 4, 4), spacers, self.background)
@@ -96,17 +96,28 @@ class StartModel:
         triplets = anywhere.sum(0) + 1
         background = anywhere + 64 * triplets / triplets.sum()
         words = read_words(codons, starts)
-        site = before.site if before else RibosomeSite.seed(words, background.ravel() / background.sum())
+        site = (
+            before.site
+            if before
+            else RibosomeSite.seed(words, background.ravel() / background.sum())
+        )
         for _ in range(_SITE_ITERATIONS):
             site = site.reestimate(words)
         middles = genes.starts + 3 * (genes.lengths // 2)
         inside = _count_triplets(codons[middles[:, None] + np.arange(-30, 30, 3)])
         neighbours = [
-            _compare_bases(_count_triplets(codons[starts + distance]), inside if distance > 0 else triplets)
+            _compare_bases(
+                _count_triplets(codons[starts + distance]), inside if distance > 0 else triplets
+            )
             for distance in NEIGHBOURS
         ]
         used = _count_triplets(codons[starts])[STARTS]
-        return cls(used / used.sum(), triplets[STARTS] / triplets[STARTS].sum(), site, COMPOSITION_WEIGHT * np.array(neighbours))
+        return cls(
+            used / used.sum(),
+            triplets[STARTS] / triplets[STARTS].sum(),
+            site,
+            COMPOSITION_WEIGHT * np.array(neighbours),
+        )
 
 
 def read_words(codons: Codons, starts: Ints) -> Ints:
@@ -117,7 +128,7 @@ def read_words(codons: Codons, starts: Ints) -> Ints:
 
 
 def _count_triplets(codons: Codons) -> Floats:
-    return np.bincount(codons.ravel(), minlength=N_CODES)[:64] + 1.0
+    return np.bincount(codons.ravel(), minlength=N_CODES)[:64].astype(np.float64) + 1
 
 
 def _compare_bases(seen: Floats, usual: Floats) -> Floats:
@@ -125,13 +136,22 @@ def _compare_bases(seen: Floats, usual: Floats) -> Floats:
     usual = usual / usual.sum()
     seen = seen + 100 * usual
     seen /= seen.sum()
-    return np.sum([np.log(np.bincount(base, seen) / np.bincount(base, usual))[base] for base in _BASES_OF_CODON], axis=0)
+    scores = np.zeros(64)
+    for bases in _BASES_OF_CODON:
+        scores += np.log(np.bincount(bases, seen) / np.bincount(bases, usual))[bases]
+    return scores
 
 
 @Kernel
 def _read_surroundings(
-    codons: Codons, starts: Ints, site_odds: Floats, spacers: Ints, spacer_shares: Floats,
-    distances: Ints, neighbours: Floats, scores: Floats,
+    codons: Codons,
+    starts: Ints,
+    site_odds: Floats,
+    spacers: Ints,
+    spacer_shares: Floats,
+    distances: Ints,
+    neighbours: Floats,
+    scores: Floats,
 ) -> None:
     for row in range(starts.shape[0]):
         start, odds, score = starts[row], 0.0, 0.0

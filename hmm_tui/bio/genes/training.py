@@ -9,7 +9,7 @@ from hmm_tui.bio.genes.annotation import Annotation, annotate
 from hmm_tui.bio.genes.candidates import Candidates, find_candidates
 from hmm_tui.bio.genes.coding import CodingModel, count_all_pairs, split_by_composition
 from hmm_tui.bio.genes.genetic_code import MYCOPLASMA, STANDARD, STARTS, TGA, mark_stops
-from hmm_tui.bio.genes.genome import PADDING, UNKNOWN, Genome, GenomeLike, as_genome
+from hmm_tui.bio.genes.genome import UNKNOWN, Genome, GenomeLike, as_genome
 from hmm_tui.bio.genes.layout import LengthModel, estimate_spacing, guess_spacing
 from hmm_tui.bio.genes.model import GeneModel
 from hmm_tui.bio.genes.parses import Parses
@@ -27,19 +27,27 @@ _HOPELESS = -10.0  # Candidates below this score sit out the later rounds.
 _READ_THROUGH = 30  # codons
 
 
-def find_genes(genome: GenomeLike, *, code: int | None = None, progress: Progress = silently) -> Annotation:
+def find_genes(
+    genome: GenomeLike, *, code: int | None = None, progress: Progress = silently
+) -> Annotation:
     """Trains on the genome, and finds its genes. The result's `model` can be saved."""
     return annotate(*_train(as_genome(genome), code, Provenance(), progress))
 
 
 def train_gene_model(
-    genome: GenomeLike, *, code: int | None = None, provenance: Provenance | None = None, progress: Progress = silently
+    genome: GenomeLike,
+    *,
+    code: int | None = None,
+    provenance: Provenance | None = None,
+    progress: Progress = silently,
 ) -> GeneModel:
     """`genome` is a FASTA file, or sequences by name. `code` is 11 or 4; None works it out."""
     return _train(as_genome(genome), code, provenance or Provenance(), progress)[0]
 
 
-def _train(genome: Genome, code: int | None, provenance: Provenance, progress: Progress) -> tuple[GeneModel, Candidates]:
+def _train(
+    genome: Genome, code: int | None, provenance: Provenance, progress: Progress
+) -> tuple[GeneModel, Candidates]:
     if genome.known_bases < FEWEST_BASES:
         raise InputError(
             f"{genome.name} has {genome.known_bases:,} bases, and training needs {FEWEST_BASES:,}. "
@@ -105,7 +113,13 @@ class _Trainer:
             genes.code,
             CodingModel.estimate(genes, self._classes, self._anywhere),
             StartModel.estimate(genes, self._anywhere, before.starts if before else None),
-            LengthModel(float(lengths.mean()), min(float(lengths.mean() ** 2 / lengths.var()), 10), gene_rate, self._start_rate, self._stop_rate),
+            LengthModel(
+                float(lengths.mean()),
+                min(float(lengths.mean() ** 2 / lengths.var()), 10),
+                gene_rate,
+                self._start_rate,
+                self._stop_rate,
+            ),
             spacing,
         )
 

@@ -40,7 +40,9 @@ class FoundGenes(Result):
         table = grid("gene", "from", "to", "strand", "start", "confidence")
         for gene in self.annotation.genes[:_GENES_SHOWN]:
             places = f"{gene.start:,}", f"{gene.end:,}", gene.strand
-            table.add_row(safe(gene.name), *places, gene.start_codon or "none", percent(gene.confidence))
+            table.add_row(
+                safe(gene.name), *places, gene.start_codon or "none", percent(gene.confidence)
+            )
         if len(self.annotation):
             yield table
         if (more := len(self.annotation) - _GENES_SHOWN) > 0:

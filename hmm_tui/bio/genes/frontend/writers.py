@@ -33,7 +33,9 @@ def write_proteins(annotation: Annotation) -> Iterator[bytes]:
             f">{gene.name} {gene.start}..{gene.end} strand={gene.strand} "
             f"confidence={gene.confidence:.3f}" + (" partial=true" if gene.is_partial else "")
         )
-        lines += (protein[at : at + _LETTERS_A_LINE] for at in range(0, len(protein), _LETTERS_A_LINE))
+        lines += (
+            protein[at : at + _LETTERS_A_LINE] for at in range(0, len(protein), _LETTERS_A_LINE)
+        )
     yield "".join(f"{line}\n" for line in lines).encode()
 
 
