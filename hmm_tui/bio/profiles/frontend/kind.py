@@ -1,5 +1,36 @@
 """This package's entry in the registry of kinds."""
 
+import zlib
+
 from hmm_tui.jobs.kinds import Kind
 
-KINDS: list[Kind] = []
+_HERE = "hmm_tui.bio.profiles"
+
+
+def _is_hmmer_file(head: bytes) -> bool:
+    """Pfam's are often gzipped, and an editor may have added a byte order mark."""
+    if head.startswith(b"\x1f\x8b"):
+        try:
+            head = zlib.decompressobj(wbits=31).decompress(head)
+        except zlib.error:
+            return False
+    return head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \r\n").startswith(b"HMMER")
+
+
+KINDS = [
+    Kind(
+        noun="a profile",
+        plural="profiles of protein or DNA families",
+        model=f"{_HERE}.model:Profile",
+        record_key="family",
+        is_foreign_file=_is_hmmer_file,
+        parts={
+            "read_foreign_file": f"{_HERE}.hmmer_file:read_hmmer_file",
+            "encode_foreign_file": f"{_HERE}.hmmer_file:encode_hmmer_file",
+            "suits": f"{_HERE}.frontend.suitability:judge_inputs",
+            "train": f"{_HERE}.frontend.train_job:train",
+            "search": f"{_HERE}.frontend.search_job:search",
+            "align": f"{_HERE}.frontend.align_job:align",
+        },
+    )
+]
