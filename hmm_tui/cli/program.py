@@ -23,6 +23,8 @@ MODULE_OF_COMMAND = {
     "show": "show",
     "sample": "sample",
     "forecast": "forecast",
+    "search": "search",
+    "align": "align",
 }
 _OWN_OPTIONS = {"--help", "-h", "--version", "--install-completion", "--show-completion"}
 _SETTINGS = {"help_option_names": ["--help", "-h"], "max_content_width": 100}

@@ -18,7 +18,7 @@ import numpy as np
 from numba.core.caching import CompileResultCacheImpl, NullCache
 from numba.core.serialize import dumps
 
-from hmm_tui.compute import simd_compiled
+from hmm_tui.compute import narrow_compiled, simd_compiled
 
 _DIGEST_BYTES = 32
 
@@ -65,6 +65,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
 def fingerprint(kernel: Any) -> bytes:
     """A digest of a kernel's code, and of every helper, constant and named tuple that it uses."""
     digest = hashlib.sha256(Path(simd_compiled.__file__).read_bytes())
+    digest.update(Path(narrow_compiled.__file__).read_bytes())
     for part in _describe(kernel, set()):
         digest.update(part.encode() + b"\0")
     return digest.digest()

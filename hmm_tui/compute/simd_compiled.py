@@ -27,8 +27,10 @@ _PLACE = (types.Array, types.Integer, types.Integer, types.Integer)
 register_model(_NumbaVector)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
 
 
-def _compiled_as(function: Any, result: Any, *parameters: Any) -> Callable[[Emit], Emit]:
-    """Registers `emit(builder, *arguments)`. An array, row and column come as one address."""
+def compiled_as(
+    function: Any, result: Any, *parameters: Any, indices: int = 2
+) -> Callable[[Emit], Emit]:
+    """Registers `emit(builder, *arguments)`. An array and its `indices` come as one address."""
 
     def typer(*arguments: Any) -> Any:
         fits = len(arguments) == len(parameters) and all(map(isinstance, arguments, parameters))
@@ -49,9 +51,13 @@ def _compiled_as(function: Any, result: Any, *parameters: Any) -> Callable[[Emit
             if parameters[0] is types.Array:
                 kind = signature.args[0]
                 array = context.make_array(kind)(context, builder, arguments[0])
-                place = [builder.sext(index, _WORD) for index in arguments[1:3]]
+                place = [builder.sext(index, _WORD) for index in arguments[1 : 1 + indices]]
+                place += [_WORD(0)] * (kind.ndim - indices)
                 first = cgutils.get_item_pointer(context, builder, kind, array, place)
-                arguments = (builder.bitcast(first, _VECTOR.as_pointer()), *arguments[3:])
+                arguments = (
+                    builder.bitcast(first, _VECTOR.as_pointer()),
+                    *arguments[1 + indices :],
+                )
             value = emit(builder, *arguments)
             return context.get_dummy_value() if result is types.none else value
 
@@ -71,7 +77,7 @@ def _chunks(count: Any) -> Any:
 overload(simd.chunks, inline="always")(_chunks)
 
 
-@_compiled_as(simd.spread, _NUMBA_VECTOR, types.Float)
+@compiled_as(simd.spread, _NUMBA_VECTOR, types.Float)
 def _spread(builder: Any, number: Any) -> Any:
     empty = ir.Constant(ir.VectorType(number.type, WIDTH), None)
     single = builder.insert_element(empty, number, _INDEX(0))
@@ -83,60 +89,62 @@ def _is_among_first(builder: Any, count: Any) -> Any:
     return builder.icmp_signed("<", numbers, _spread(builder, count))
 
 
-def _call(builder: Any, name: str, *arguments: Any, result: Any = _VECTOR) -> Any:
+def call_intrinsic(builder: Any, name: str, *arguments: Any, result: Any = _VECTOR) -> Any:
     kind = ir.FunctionType(result, [argument.type for argument in arguments])
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
 
 
-@_compiled_as(simd.load, _NUMBA_VECTOR, *_PLACE)
+@compiled_as(simd.load, _NUMBA_VECTOR, *_PLACE)
 def _load(builder: Any, address: Any, count: Any) -> Any:
     return builder.load(address, align=8)
 
 
-@_compiled_as(simd.load_within, _NUMBA_VECTOR, *_PLACE)
+@compiled_as(simd.load_within, _NUMBA_VECTOR, *_PLACE)
 def _load_within(builder: Any, address: Any, count: Any) -> Any:
     mask, zeros = _is_among_first(builder, count), ir.Constant(_VECTOR, None)
-    return _call(builder, f"llvm.masked.load.v{WIDTH}f64.p0", address, _INDEX(8), mask, zeros)
+    return call_intrinsic(
+        builder, f"llvm.masked.load.v{WIDTH}f64.p0", address, _INDEX(8), mask, zeros
+    )
 
 
-@_compiled_as(simd.store, types.none, *_PLACE, _NumbaVector)
+@compiled_as(simd.store, types.none, *_PLACE, _NumbaVector)
 def _store(builder: Any, address: Any, count: Any, vector: Any) -> None:
     builder.store(vector, address, align=8)
 
 
-@_compiled_as(simd.prefetch, types.none, *_PLACE)
+@compiled_as(simd.prefetch, types.none, *_PLACE)
 def _prefetch(builder: Any, address: Any, count: Any) -> None:
     for_reading, into_every_cache, as_data = _INDEX(0), _INDEX(3), _INDEX(1)
     arguments = address, for_reading, into_every_cache, as_data
-    _call(builder, "llvm.prefetch.p0", *arguments, result=ir.VoidType())
+    call_intrinsic(builder, "llvm.prefetch.p0", *arguments, result=ir.VoidType())
 
 
-@_compiled_as(simd.first_lanes, _NUMBA_VECTOR, _NumbaVector, types.Integer, types.Float)
+@compiled_as(simd.first_lanes, _NUMBA_VECTOR, _NumbaVector, types.Integer, types.Float)
 def _first_lanes(builder: Any, vector: Any, count: Any, filler: Any) -> Any:
     return builder.select(_is_among_first(builder, count), vector, _spread(builder, filler))
 
 
-@_compiled_as(operator.add, _NUMBA_VECTOR, _NumbaVector, _NumbaVector)
+@compiled_as(operator.add, _NUMBA_VECTOR, _NumbaVector, _NumbaVector)
 def _add(builder: Any, first: Any, second: Any) -> Any:
     return builder.fadd(first, second, flags=_FLAGS)
 
 
-@_compiled_as(operator.sub, _NUMBA_VECTOR, _NumbaVector, _NumbaVector)
+@compiled_as(operator.sub, _NUMBA_VECTOR, _NumbaVector, _NumbaVector)
 def _subtract(builder: Any, first: Any, second: Any) -> Any:
     return builder.fsub(first, second, flags=_FLAGS)
 
 
-@_compiled_as(operator.mul, _NUMBA_VECTOR, _NumbaVector, _NumbaVector)
+@compiled_as(operator.mul, _NUMBA_VECTOR, _NumbaVector, _NumbaVector)
 def _multiply(builder: Any, first: Any, second: Any) -> Any:
     return builder.fmul(first, second, flags=_FLAGS)
 
 
-@_compiled_as(simd.larger, _NUMBA_VECTOR, _NumbaVector, _NumbaVector)
+@compiled_as(simd.larger, _NUMBA_VECTOR, _NumbaVector, _NumbaVector)
 def _larger(builder: Any, first: Any, second: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", first, second), first, second)
 
 
-def _reduce(builder: Any, vector: Any, combine: Emit) -> Any:
+def reduce_vector(builder: Any, vector: Any, combine: Emit) -> Any:
     while (half := vector.type.count // 2) > 0:
         picks = (range(half), range(half, 2 * half))
         masks = (ir.Constant(ir.VectorType(_INDEX, half), list(pick)) for pick in picks)
@@ -144,24 +152,24 @@ def _reduce(builder: Any, vector: Any, combine: Emit) -> Any:
     return builder.extract_element(vector, _INDEX(0))
 
 
-@_compiled_as(simd.total, types.float64, _NumbaVector)
+@compiled_as(simd.total, types.float64, _NumbaVector)
 def _total(builder: Any, vector: Any) -> Any:
-    return _reduce(builder, vector, _add)
+    return reduce_vector(builder, vector, _add)
 
 
-@_compiled_as(simd.largest, types.float64, _NumbaVector)
+@compiled_as(simd.largest, types.float64, _NumbaVector)
 def _largest(builder: Any, vector: Any) -> Any:
-    return _reduce(builder, vector, _larger)
+    return reduce_vector(builder, vector, _larger)
 
 
-@_compiled_as(simd.any_below, types.boolean, _NumbaVector, types.Integer, types.Float)
+@compiled_as(simd.any_below, types.boolean, _NumbaVector, types.Integer, types.Float)
 def _any_below(builder: Any, vector: Any, count: Any, bound: Any) -> Any:
     below = builder.fcmp_ordered("<", vector, _spread(builder, bound))
     bits = builder.bitcast(builder.and_(below, _is_among_first(builder, count)), ir.IntType(WIDTH))
     return builder.icmp_unsigned("!=", bits, bits.type(0))
 
 
-@_compiled_as(simd.exp, _NUMBA_VECTOR, _NumbaVector)
+@compiled_as(simd.exp, _NUMBA_VECTOR, _NumbaVector)
 def _exp(builder: Any, power: Any) -> Any:
     """e^x = 2^k × e^r with |r| ≤ ln 2 / 2, where 14 terms of the series reach full precision."""
 

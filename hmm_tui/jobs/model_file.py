@@ -24,10 +24,16 @@ def suffix_for(model: Model) -> str:
 
 
 def write_model(model: Model, path: Path, *, overwrite: bool = False) -> None:
-    """In format 1, which every release reads, unless the model's record asks for a later one."""
+    """In format 1, which every release reads, unless the model's record asks for a later one.
+
+    A kind that has another program's format, as profiles have HMMER's, uses it for a `.hmm` file.
+    """
+    kind = kind_of(model)
     entries = {"format": FIRST_FORMAT, **model.to_record()}
     with atomic_write(path, overwrite=overwrite) as file:
-        if suffix_for(model) == ARCHIVE_SUFFIX:
+        if "encode_foreign_file" in kind.parts and path.suffix.lower() == ARCHIVE_SUFFIX:
+            file.write(kind.part("encode_foreign_file")(model))
+        elif kind.is_archived:
             write_archive(entries, file)
         else:
             file.write(_as_toml(entries).encode())

@@ -15,6 +15,7 @@ MAX_SYMBOLS = 1_000_000
 MAX_COMPONENTS = 256  # of a mixture that is to be trained
 MAX_LAGS = 100  # earlier frames that an autoregressive state reads
 MAX_WINDOW = 100_000  # frames, of a rolling feature
+MAX_PROFILE_POSITIONS = 20_000  # match states
 MAX_PARAMETER = 1e100  # so that no square, nor any sum of them, overflows
 MAX_MODEL_BYTES = 2**31  # unpacked
 MAX_NAME_CHARACTERS = 60

@@ -31,7 +31,7 @@ class Alphabet:
 
     @cached_property
     def background(self) -> Floats:
-        return np.array(self.frequencies) / sum(self.frequencies)
+        return np.divide(self.frequencies, sum(self.frequencies), dtype=np.float64)
 
     @cached_property
     def shares(self) -> Floats:

@@ -1,13 +1,14 @@
 """The profile as a sparse lattice, for alignments and explanations.
 
-    N → B → M1 → M2 → … → E → C        B enters any match state, and any match or delete
-        ↑     ↘ I1, D2 ↗  │            state leaves for E. B, E and the delete states are silent.
-        └────── J ────────┘
+N → B → M1 → M2 → … → E → C        B enters any match state, and any match or delete
+    ↑     ↘ I1, D2 ↗  │            state leaves for E. B, E and the delete states are silent.
+    └────── J ────────┘
 """
 
 import math
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from hmm_tui.bio.profiles.alphabets import Residues
 from hmm_tui.bio.profiles.kernels import ANOTHER_DOMAIN, FLANKS
@@ -80,7 +81,7 @@ def _list_edges(
 ) -> tuple[Ints, Ints, Floats]:
     matches, inserts, deletes, loop = states.matches, states.inserts, states.deletes, 1 - move
     mm, mi, md, im, ii, dm, dd = profile.transitions[1:-1].T
-    groups = [
+    groups: list[tuple[ArrayLike, ArrayLike, ArrayLike]] = [
         (states.before, states.before, loop),
         (states.before, states.begin, move),
         (states.begin, matches, profile.entries),

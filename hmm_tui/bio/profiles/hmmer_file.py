@@ -47,7 +47,7 @@ class _Lines:
         if not (costs >= 0).all():
             wrong = quoted(words[int((costs >= 0).argmin())])
             raise self.refuse(f"It has {wrong}, where a number from 0 up, or '*', should be.")
-        row = np.exp(-costs)
+        row: Floats = np.exp(-costs)
         for group in groups or [slice(None)]:
             if abs(row[group].sum() - 1) > SUM_TOLERANCE:
                 raise self.refuse(f"Its probabilities sum to {row[group].sum():.3f}, not to 1.")
@@ -57,7 +57,9 @@ class _Lines:
 def read_hmmer_file(path: Path) -> Profile:
     lines = _Lines(TextSource.of_path(path))
     if not lines.take()[0].startswith("HMMER3/"):
-        raise InputError("It isn't in HMMER 3's format. HMMER's hmmconvert can bring it up to date.")
+        raise InputError(
+            "It isn't in HMMER 3's format. HMMER's hmmconvert can bring it up to date."
+        )
     header = _read_header(lines)
     alphabet = _ALPHABETS.get(header.get("ALPH", "").lower())
     if alphabet is None:

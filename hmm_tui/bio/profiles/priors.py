@@ -3,7 +3,7 @@
 from functools import cache
 
 import numpy as np
-from scoring_matrices import ScoringMatrix
+from scoring_matrices.lib import ScoringMatrix
 
 from hmm_tui.bio.profiles.alphabets import Alphabet
 from hmm_tui.bio.profiles.model import TRANSITION_GROUPS
@@ -29,7 +29,7 @@ def estimate_matches(frequencies: Floats, sequences: Floats, alphabet: Alphabet)
 
 
 def estimate_transitions(counts: Floats) -> Floats:
-    totals = counts + TRANSITION_PSEUDOCOUNTS
+    totals: Floats = counts + TRANSITION_PSEUDOCOUNTS
     # The last position has no delete state after it, and there is none before the first.
     totals[-1, 2] = totals[-1, 6] = totals[0, 6] = 0
     for group in TRANSITION_GROUPS:
@@ -41,7 +41,7 @@ def estimate_transitions(counts: Floats) -> Floats:
 def find_substitutions(alphabet: Alphabet) -> Floats:
     """(residues, residues): P(b | a), as the alphabet's matrix of log-odds scores implies it."""
     matrix = ScoringMatrix.from_name(alphabet.matrix).shuffle(alphabet.residues)
-    scores, background = np.array(list(matrix), dtype=np.float64), alphabet.background
+    scores, background = np.array(matrix, dtype=np.float64), alphabet.background
     chance = np.outer(background, background)
     # The scores' unit is the one at which the pairs' probabilities sum to 1.
     low, high = 1e-3, 2.0

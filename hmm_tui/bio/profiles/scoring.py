@@ -37,8 +37,8 @@ class Sweep(NamedTuple):
 
 def score_null(lengths: Ints | int) -> Floats:
     """The log probability of each length, under a model of one state that expects that length."""
-    lengths = np.maximum(lengths, 1)
-    scores: Floats = -lengths * np.log1p(1 / lengths) - np.log1p(lengths)
+    sizes = np.maximum(lengths, 1.0)
+    scores: Floats = -sizes * np.log1p(1 / sizes) - np.log1p(sizes)
     return scores
 
 

@@ -20,6 +20,7 @@ from hmm_tui.support.errors import InputError
 
 # The shares of unrelated sequences that pass each filter.
 UNGAPPED_P_VALUE, FORWARD_P_VALUE = 0.03, 1e-4
+DOMAIN_P_VALUE = 0.01  # for a domain to be listed, unless it is its hit's best
 
 
 class Domain(NamedTuple):
@@ -113,8 +114,8 @@ def _examine(scorer: Scorer, candidate: _Candidate, trials: int, *, bias: bool) 
         bits -= measure_bias(composition) if bias else 0.0
         place = (start, stop) if strand == "+" else (length - stop, length - start)
         domains.append(Domain(*place, bits, trials * p_value(bits), strand))
-    # A stretch that adds nothing to the score is no domain, unless there is no better one.
-    least = min(0.0, max((domain.bits for domain in domains), default=0.0))
+    least = scorer.profile.calibration.forward_threshold(DOMAIN_P_VALUE)
+    least = min(least, max((domain.bits for domain in domains), default=least))
     kept = tuple(sorted(domain for domain in domains if domain.bits >= least))
     correction = measure_bias(math.fsum(each.composition for each in envelopes)) if bias else 0.0
     bits = candidate.bits - correction
