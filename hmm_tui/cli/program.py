@@ -23,6 +23,7 @@ MODULE_OF_COMMAND = {
     "show": "show",
     "sample": "sample",
     "forecast": "forecast",
+    "genes": "genes",
     "search": "search",
     "align": "align",
 }
