@@ -23,7 +23,7 @@ from hmm_tui.support.record import Provenance
 # relatives. A short one must say more, for a whole member to stand out from chance.
 BITS_A_POSITION = 0.6
 BITS_A_MEMBER = 45.0
-_METHOD = "position-based weights, {matrix} pseudocounts, entropy weighting"
+_METHOD = "position-based weights, a Dirichlet mixture from {matrix}, entropy weighting"
 _UNCALIBRATED = Calibration(0.0, 0.0, 0.0, math.log(2))
 
 
@@ -48,9 +48,7 @@ def build_profile(alignment: Alignment, provenance: Provenance) -> Profile:
             f"fill. A profile needs from 1 to {MAX_PROFILE_POSITIONS:,}."
         )
     counts = _count_residues(codes[:, is_match], weights, alphabet)
-    filled = counts.sum(axis=1)
-    frequencies = (counts + 1e-9 * alphabet.background) / (filled + 1e-9)[:, None]
-    effective = _find_effective_count(frequencies, filled, len(codes), alphabet)
+    effective = _find_effective_count(counts, len(codes), alphabet)
     moves = _count_transitions(is_residue, is_seen, is_match, weights)
     provenance = Provenance(
         provenance.description or alignment.description,
@@ -62,7 +60,7 @@ def build_profile(alignment: Alignment, provenance: Provenance) -> Profile:
     profile = Profile(
         alignment.family,
         alphabet,
-        estimate_matches(frequencies, effective * filled, alphabet),
+        estimate_matches(effective * counts, alphabet),
         estimate_transitions(effective * moves),
         _UNCALIBRATED,
         len(codes),
@@ -125,17 +123,15 @@ def _count_residues(codes: Residues, weights: Floats, alphabet: Alphabet) -> Flo
     return counts @ alphabet.shares
 
 
-def _find_effective_count(
-    frequencies: Floats, filled: Floats, sequences: int, alphabet: Alphabet
-) -> float:
+def _find_effective_count(counts: Floats, sequences: int, alphabet: Alphabet) -> float:
     """How many sequences the alignment may count for, before the profile says too much."""
-    positions = len(filled)
+    positions = len(counts)
     entry_bits = math.log2(positions * (positions + 1) / 2)
     target = max(BITS_A_POSITION, (BITS_A_MEMBER + entry_bits) / positions)
     low, high = 1.0, float(sequences)
-    while high - low > 1e-3:
-        middle = (low + high) / 2
-        matches = estimate_matches(frequencies, middle * filled, alphabet)
+    while high > 1.005 * low:
+        middle = math.sqrt(low * high)
+        matches = estimate_matches(middle * counts, alphabet)
         says_too_much = measure_information(matches, alphabet).mean() > target
         low, high = (low, middle) if says_too_much else (middle, high)
     return round(high, 2)
