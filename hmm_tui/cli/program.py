@@ -17,6 +17,7 @@ MODULE_OF_COMMAND = {
     "decode": "decode",
     "score": "score",
     "explain": "explain",
+    "trellis": "trellis",
     "train": "train",
     "eval": "evaluate",
     "models": "models",

@@ -13,6 +13,9 @@ from hmm_tui.jobs.running import run_job
 def command(
     name: Annotated[str | None, typer.Argument(metavar="[MODEL]", show_default=False)] = None,
     model_name: ModelOption = store.DEFAULT_MODEL,
+    diagram: Annotated[
+        bool, typer.Option("--diagram", help="Print the state diagram, for Graphviz to draw.")
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Print a model's tables, stationary distribution and dwell times, and where it came from.
@@ -23,6 +26,7 @@ def command(
     Examples:
       hmm-tui show activity
       hmm-tui show vi-textbook
+      hmm-tui show ice-cream --diagram
       hmm-tui show -m wearable --json
     """
-    print_results(run_job(store.load(name or model_name), "show"), as_json)
+    print_results(run_job(store.load(name or model_name), "show", diagram=diagram), as_json)

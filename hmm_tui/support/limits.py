@@ -30,6 +30,7 @@ MAX_COUNT = 2**53  # the last float before whole numbers are skipped
 # Jobs
 MAX_BEST_PATHS = 1_000
 MAX_BEST_PATH_FRAMES = 200_000_000  # paths × the frames of one sequence
+MAX_EXPORTED_CELLS = 20_000  # of a trellis
 MAX_FORECAST_STEPS = 10_000
 MAX_LAG = 100_000  # frames, in live decoding
 

@@ -14,6 +14,7 @@ from hmm_tui.tui.page import Command, Page
 from hmm_tui.tui.session.typed_input import TypedInput
 from hmm_tui.tui.shell import Shell
 from hmm_tui.views import export
+from hmm_tui.views.trellis_export import TrellisExport
 
 
 def label_commands(page: Page) -> Iterator[Command]:
@@ -43,10 +44,15 @@ def explanation_commands(
     )
 
 
-def trellis_commands(shell: Shell, walk: Walk, *, in_logs: bool) -> Iterator[Command]:
-    markdown = partial(export.trellis_markdown, walk.table, in_logs=in_logs)
+def trellis_commands(shell: Shell, walk: Walk, digits: int, *, in_logs: bool) -> Iterator[Command]:
+    def text(format: str) -> str:
+        return TrellisExport(walk.table, format, digits, in_logs).text()
+
+    markdown, csv, latex = (partial(text, format) for format in ("markdown", "csv", "latex"))
     svg = partial(export.trellis_svg, walk, shell.session.model_name, in_logs=in_logs)
     yield Command("Export the trellis as Markdown", partial(_save, shell, "trellis.md", markdown))
+    yield Command("Export the trellis as CSV", partial(_save, shell, "trellis.csv", csv))
+    yield Command("Export the trellis as LaTeX", partial(_save, shell, "trellis.tex", latex))
     yield Command("Export the trellis as SVG", partial(_save, shell, "trellis.svg", svg))
     yield Command(
         "Copy the trellis as Markdown", lambda: _copy(shell, "Copied the trellis.", markdown())

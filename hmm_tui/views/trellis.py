@@ -16,6 +16,7 @@ from hmm_tui.lattice.k_best import ScoredPath
 from hmm_tui.support.phrasing import percent, probability
 from hmm_tui.views.colours import chip
 from hmm_tui.views.columns import fitted, hanging
+from hmm_tui.views.digits import format_product, format_score
 from hmm_tui.views.printable import printable
 
 _SPARE = 2  # for a path whose labels are longer than the best one's
@@ -69,11 +70,11 @@ def step_title(walk: Walk) -> str:
     )
 
 
-def step_lines(walk: Walk, width: int, *, in_logs: bool) -> Iterator[Text]:
+def step_lines(walk: Walk, width: int, *, digits: int, in_logs: bool) -> Iterator[Text]:
     table, lattice = walk.table, walk.table.decoding.trellis.lattice
     sums = table.ending() if walk.phase == "ending" else table.arithmetic(walk.position, walk.label)
-    yield from hanging("", printable(_caption(walk, sums, in_logs)), width)
-    yield from _arithmetic_lines(table, sums, width, in_logs)
+    yield from hanging("", printable(_caption(walk, sums, digits, in_logs)), width)
+    yield from _arithmetic_lines(table, sums, width, digits, in_logs)
     shares_labels = np.count_nonzero(lattice.label_of != SILENT) > lattice.labels
     if shares_labels and table.values is not Values.POSTERIOR:
         note = _PAIRS_NOTE if lattice.states_are_pairs else _SHARED_LABELS_NOTE
@@ -81,12 +82,10 @@ def step_lines(walk: Walk, width: int, *, in_logs: bool) -> Iterator[Text]:
 
 
 def _arithmetic_lines(
-    table: TrellisTable, sums: Arithmetic, width: int, in_logs: bool
+    table: TrellisTable, sums: Arithmetic, width: int, digits: int, in_logs: bool
 ) -> Iterator[Text]:
     sign = " + " if in_logs else " × "
-    rows = [
-        [figure(score, in_logs=in_logs) for score in (*way.factors, way.score)] for way in sums.ways
-    ]
+    rows = [format_product(way.factors, digits, in_logs=in_logs) for way in sums.ways]
     titles = [_factor_title(table, factor) for factor in sums.factors]
     titles.append("sum" if in_logs else "product")
     widths = [max(map(len, column)) for column in zip(titles, *rows, strict=True)]
@@ -124,9 +123,9 @@ def _way_title(table: TrellisTable, way: Way) -> str:
     return _WAY_TITLES[way.role].format(state=state)
 
 
-def _caption(walk: Walk, sums: Arithmetic, in_logs: bool) -> str:
+def _caption(walk: Walk, sums: Arithmetic, digits: int, in_logs: bool) -> str:
     table = walk.table
-    value = f"{sums.value:.6f}" if in_logs else probability(sums.value)
+    value = f"{sums.value:.6f}" if in_logs else format_score(sums.value, digits)
     if sums.value == -math.inf:
         return "No path gets through this cell."
     if walk.phase == "ending":
@@ -138,8 +137,6 @@ def _caption(walk: Walk, sums: Arithmetic, in_logs: bool) -> str:
         return (
             f"The back-pointer of {after} leads here, so {table.labels[walk.label]} is on the path."
         )
-    if table.values is Values.POSTERIOR and not in_logs:
-        value = f"{math.exp(sums.value):.4f}" if sums.value > math.log(1e-3) else value
     caption = "{value} is the log of {meaning}." if in_logs else "{value} is {meaning}."
     return caption.format(value=value, meaning=MEANING[table.values])
 

@@ -8,6 +8,7 @@ from hmm_tui.analysis.trellis_steps import TrellisTable, Values
 from hmm_tui.analysis.walk import Walk
 from hmm_tui.text.taggers import kinds
 from hmm_tui.views import export
+from hmm_tui.views.trellis_export import TrellisExport
 
 WORDS = ["a|b", "<img>", "[x](y)", "_c_", "học_sinh", "`d`", "*e*", "&amp;"]
 
@@ -21,7 +22,7 @@ def test_users_words_stay_text_in_markdown():
     decoding = decoded()
     for markdown in (
         export.explanation_markdown(decoding, explain(decoding, 0), "<i>"),
-        export.trellis_markdown(TrellisTable(decoding, Values.VITERBI), in_logs=False),
+        TrellisExport(TrellisTable(decoding, Values.VITERBI), "markdown").text(),
     ):
         page = ElementTree.fromstring(f"<p>{MarkdownIt().enable('table').render(markdown)}</p>")
         assert [cell.text for cell in page.find("table/thead/tr")][1:] == WORDS

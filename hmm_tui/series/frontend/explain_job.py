@@ -1,5 +1,6 @@
 """`explain`: why a frame got its state."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import Unpack
 
@@ -30,10 +31,15 @@ def explain_frame(
     details: bool = False,
     **table: Unpack[TableOptions],
 ) -> Results:
+    place = find_place(list_sequences(model, given, **table), at, in_, _MESSAGES)
+    return explain_place(place, instead, details=details, sequence_was_given=in_ is not None)
+
+
+def list_sequences(
+    model: SeriesModel | ClassModel, given: Input, **table: Unpack[TableOptions]
+) -> Iterator[UnscoredSequence]:
     recording = read_recording(given.open_text(), model, **table)
-    sequences = (
+    return (
         UnscoredSequence(length, partial(model.reading, recording.sequence(index)))
         for index, length in enumerate(recording.lengths.tolist())
     )
-    place = find_place(sequences, at, in_, _MESSAGES)
-    return explain_place(place, instead, details=details, sequence_was_given=in_ is not None)

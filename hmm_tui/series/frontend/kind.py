@@ -6,6 +6,7 @@ _HERE = "hmm_tui.series.frontend"
 _COMMON_PARTS = {
     "pages": f"{_HERE}.pages.kind:SeriesPages",
     "explain": f"{_HERE}.explain_job:explain_frame",
+    "trellis": f"{_HERE}.explain_job:list_sequences",
     "eval": "hmm_tui.views.assessment:report_assessment",
 }
 

@@ -26,6 +26,7 @@ from hmm_tui.views.model_tables import (
     transition_tables,
 )
 from hmm_tui.views.printable import printable
+from hmm_tui.views.state_diagram import StateDiagram
 
 _CORRELATIONS_SHOWN = 3
 
@@ -60,8 +61,8 @@ class ClassTables(Result):
             yield from _series_tables(member)
 
 
-def show_series(model: SeriesModel) -> Results:
-    yield SeriesTables(model)
+def show_series(model: SeriesModel, *, diagram: bool = False) -> Results:
+    yield StateDiagram(model.hmm.chain, model.states) if diagram else SeriesTables(model)
 
 
 def show_classes(model: ClassModel) -> Results:

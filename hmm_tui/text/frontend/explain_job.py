@@ -40,16 +40,18 @@ def explain_word(
     raw: bool = False,
     segmented: bool = False,
 ) -> Results:
-    rawness = choose_rawness(raw, segmented)
     if syllables:
         place = find_place(_read_syllables(model, given), at, in_, _FOR_SYLLABLES)
     else:
-        place = find_place(_read_words(model, given, rawness), at, in_, _FOR_WORDS)
+        sentences = list_sentences(model, given, raw=raw, segmented=segmented)
+        place = find_place(sentences, at, in_, _FOR_WORDS)
     return explain_place(place, instead, details=details, sequence_was_given=in_ is not None)
 
 
-def _read_words(model: TextModel, given: Input, raw: bool | None) -> Iterator[UnscoredSequence]:
-    for batch in TextInput(given.open_text(), model, raw).batches():
+def list_sentences(
+    model: TextModel, given: Input, *, raw: bool = False, segmented: bool = False
+) -> Iterator[UnscoredSequence]:
+    for batch in TextInput(given.open_text(), model, choose_rawness(raw, segmented)).batches():
         for passage in batch:
             for words in passage.sentences:
                 score = partial(model.reading, list(map(str, words)))

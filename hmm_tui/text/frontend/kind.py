@@ -15,6 +15,7 @@ TAGGER = Kind(
         "decode": f"{_HERE}.decode_job:decode_text",
         "score": f"{_HERE}.decode_job:score_text",
         "explain": f"{_HERE}.explain_job:explain_word",
+        "trellis": f"{_HERE}.explain_job:list_sentences",
         "show": f"{_HERE}.model_tables:show_tagger",
         "eval": "hmm_tui.views.assessment:report_assessment",
         "evaluate": f"{_HERE}.evaluation:evaluate",

@@ -11,6 +11,7 @@ from textual.binding import Binding, BindingType
 
 from hmm_tui.analysis.trellis_steps import TrellisTable, Values
 from hmm_tui.analysis.walk import Walk
+from hmm_tui.jobs.plan import whole_number
 from hmm_tui.lattice.k_best import ScoredPath, k_best
 from hmm_tui.support.arrays import Ints
 from hmm_tui.support.errors import InputError
@@ -22,6 +23,7 @@ from hmm_tui.tui.trellis.grid import GridPane
 from hmm_tui.tui.widgets.lines import RowList, TextPane, set_titles
 from hmm_tui.tui.widgets.offers import Offers
 from hmm_tui.tui.widgets.painting import Across
+from hmm_tui.views.digits import DEFAULT_DIGITS, require_digits
 from hmm_tui.views.trellis import MEANING, path_row, step_lines, step_title
 
 _WIDTH_FOR_BOTH_PANES = 130
@@ -81,7 +83,7 @@ class TrellisPage(Page, can_focus=True):
         self._arithmetic.can_focus = self._list.can_focus = False
         self._walk: Walk | None = None
         self._values, self._in_logs, self._is_listing = Values.VITERBI, False, False
-        self._k = 10
+        self._k, self._digits = 10, DEFAULT_DIGITS
         self._paths: list[ScoredPath] = []
         self._is_playing = False
         self._offers = Offers(self, "Trellis")
@@ -124,6 +126,8 @@ class TrellisPage(Page, can_focus=True):
             yield Command(f"Show the {values} values", partial(self._show_values, values))
         prompt = Prompt("How many best paths?", self._set_k, value=str(self._k))
         yield Command("List more or fewer best paths", partial(self.app.push_screen, prompt))
+        prompt = Prompt("How many digits?", self._set_digits, value=str(self._digits))
+        yield Command("Show more or fewer digits", partial(self.app.push_screen, prompt))
         yield from self._exports()
 
     def on_grid_pane_picked(self, event: GridPane.Picked) -> None:
@@ -203,7 +207,9 @@ class TrellisPage(Page, can_focus=True):
     def _exports(self) -> Iterable[Command]:
         from hmm_tui.tui.exports import trellis_commands
 
-        return trellis_commands(self.shell, self._walk, in_logs=self._in_logs) if self._walk else ()
+        if self._walk is None:
+            return ()
+        return trellis_commands(self.shell, self._walk, self._digits, in_logs=self._in_logs)
 
     def _play_on(self) -> None:
         if self._is_playing and self.is_on_screen:
@@ -220,6 +226,10 @@ class TrellisPage(Page, can_focus=True):
             raise InputError("Type a whole number, such as 20.")
         self._paths = k_best(what_if.require_selection(self.session).decoding.trellis, int(text))
         self._k, self._is_listing = int(text), True
+        self._draw()
+
+    def _set_digits(self, text: str) -> None:
+        self._digits = require_digits(whole_number(text))
         self._draw()
 
     def _point_at(self, position: int, row: int) -> None:
@@ -272,7 +282,7 @@ class TrellisPage(Page, can_focus=True):
             title += " (logs)"
         set_titles(self._grid, f"{title}: {MEANING[self._values]}", place)
         set_titles(self._arithmetic, step_title(walk))
-        self._arithmetic.draw(partial(step_lines, walk, in_logs=self._in_logs))
+        self._arithmetic.draw(partial(step_lines, walk, digits=self._digits, in_logs=self._in_logs))
 
     def _list_paths(self, walk: Walk) -> None:
         decoding, index = walk.table.decoding, self._list.index if self._is_listing else 0

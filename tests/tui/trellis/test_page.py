@@ -13,7 +13,7 @@ async def test_stepping_fills_the_cells_and_then_traces_back(looks_right):
         assert "step 1 of 18" in user.screen
         assert "0.0024" not in user.screen
         await user.press("n", "n")
-        assert "0.091 ×      0.364 ×    0.400 =   0.013 ◀ wins" in user.screen
+        assert "0.09091 ×     0.3636 ×      0.4 =  0.01322 ◀ wins" in user.screen
         looks_right(user)
         await user.press("n", "space")
         assert "The best ending" in user.screen
@@ -72,7 +72,9 @@ async def test_playing_runs_to_the_end():
 async def test_the_trellis_is_exported():
     async with running() as user:
         await user.press("f3", "ctrl+x", "enter", "enter")
-        assert "| V | 9.1e-8 | **0.013** ← N |" in Path("trellis.md").read_text(encoding="utf-8")
+        assert "| V | 9.091e-8 | **0.01322** ← N |" in Path("trellis.md").read_text(
+            encoding="utf-8"
+        )
         await user.choose("ctrl+x", "svg")
         await user.press("enter")
         assert "học_sinh" in "".join(ElementTree.parse("trellis.svg").getroot().itertext())
