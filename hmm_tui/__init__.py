@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from hmm_tui.hmm.model import HMM as HMM
     from hmm_tui.jobs.store import load as load
     from hmm_tui.jobs.store import save as save
+    from hmm_tui.series.frontend.python_training import train_series as train_series
     from hmm_tui.support.errors import InputError as InputError
     from hmm_tui.text.model import train_tagger as train_tagger
     from hmm_tui.training.recipe import Recipe as Recipe
@@ -43,6 +44,7 @@ _NAMES_IN = {
     "training.train": ["train_hmm"],
     "hmm.live": ["LiveDecoder"],
     "jobs.store": ["load", "save"],
+    "series.frontend.python_training": ["train_series"],
     "text.model": ["train_tagger"],
 }
 _HOMES = {name: module for module, names in _NAMES_IN.items() for name in names}

@@ -5,6 +5,7 @@ sample, so that `eval` on the sample is a fair test.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from textwrap import wrap
 
@@ -14,7 +15,7 @@ from numpy.random import Generator, default_rng
 from hmm_tui.formats.text_source import TextSource
 from hmm_tui.jobs import store
 from hmm_tui.series.frontend.options import SeriesOptions
-from hmm_tui.series.frontend.training import train_series
+from hmm_tui.series.frontend.training import train_on_sources
 from hmm_tui.series.roles import Roles
 from hmm_tui.support.record import Provenance
 from hmm_tui.training.recipe import Recipe
@@ -117,7 +118,8 @@ def write_models(folder: Path) -> None:
             "knee",
             knee(default_rng(12), squats=40),
             SeriesOptions(
-                repetitions=True,
+                states=2,
+                recipe=Recipe(family="gaussian", pooling=0.25, features=()),
                 state_names=("straight", "bent"),
                 provenance=about("Counts squats, from the knee's angle"),
             ),
@@ -133,7 +135,9 @@ def write_models(folder: Path) -> None:
         ),
     ):
         source = TextSource.of_text(text_of(lines), "a synthetic recording")
-        model = train_series([source], options).model
+        model = train_on_sources([source], options).model
+        if name == "knee":  # Its states are plain angles, which a reader can check by eye.
+            model = replace(model, schema=replace(model.schema, repetitions=True))
         print(store.save(model, folder / f"{name}.toml", overwrite=True))
 
 

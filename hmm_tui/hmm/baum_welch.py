@@ -96,7 +96,7 @@ def checked_frozen(frozen: Collection[str], emission: Emission) -> frozenset[str
 
 def _expectations(chain: Chain, emission: Emission, priors: Priors, data: Sequences) -> Statistics:
     """The E-step: the log-likelihood, the chain's expected counts, the emission's statistics."""
-    lattice = lattice_of(chain, emission, data)
+    lattice = lattice_of(chain, emission, data, priors.emission_weight)
     posteriors, scores, counts = inference.expectations(lattice)
     posteriors = lattice.sum_by_label(posteriors)
     if data.labels is not None:

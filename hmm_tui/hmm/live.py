@@ -1,5 +1,6 @@
 """Decoding frames as they arrive, in constant memory."""
 
+from copy import copy
 from dataclasses import replace
 
 import numpy as np
@@ -7,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from hmm_tui.hmm.emissions.base import Scores
 from hmm_tui.hmm.model import HMM
+from hmm_tui.hmm.movement import LiveMovement, Movement
 from hmm_tui.hmm.sequences import Frames, Sequences, require_whole
 from hmm_tui.lattice import inference
 from hmm_tui.support.arrays import Floats, Ints, log_of
@@ -32,6 +34,7 @@ class LiveDecoder:
         self._hmm, self._chain = hmm, hmm.chain.unroll()
         self._reach = hmm.emission.lags + (hmm.features.reach if hmm.features else 0)
         self._history: Frames | None = None  # the last frames, which later scores depend on
+        self._movement = LiveMovement(hmm.features) if isinstance(hmm.features, Movement) else None
         self._held: list[Frames] = []
         self._arrived = 0
         # In logs, since a state too unlikely for a float may yet be the only one that fits.
@@ -64,10 +67,10 @@ class LiveDecoder:
         return np.concatenate([*earlier, self._sum_copies(answers)])
 
     def _advance(self, frames: Frames) -> Floats:
-        before = dict(vars(self))
+        before = vars(self) | {"_movement": copy(self._movement)}
         answers = [np.empty((0, self._hmm.states))]
         known = frames if self._history is None else np.concatenate([self._history, frames])
-        emitted = self._hmm.emitted(known).frames
+        emitted = self._movement.push(known) if self._movement else self._hmm.emitted(known).frames
         block = max(1, _BLOCK_CELLS // self._chain.states)
         try:
             for first in range(len(known) - len(frames), len(known), block):

@@ -23,6 +23,7 @@ from hmm_tui.hmm.emissions.base import Emission, Priors
 from hmm_tui.hmm.emissions.families import FAMILIES, emission_from
 from hmm_tui.hmm.emissions.numeric import checked_numbers
 from hmm_tui.hmm.features import Features
+from hmm_tui.hmm.movement import Movement
 from hmm_tui.hmm.sequences import (
     Frames,
     ManySequences,
@@ -58,7 +59,7 @@ class HMM:
     With `features`, `x` is still the raw input: the states emit what is computed from it.
     """
 
-    features: Features | None = None
+    features: Features | Movement | None = None
     emission_weight = 1.0  # multiplies each log emission; scores are then no likelihoods
     calibration: Calibration | None = None  # of the confidence; posteriors stay as they are
 
@@ -94,11 +95,10 @@ class HMM:
         record.partial = record.optional("partial", bool, False)
         hmm = cls.from_chain(Chain.from_record(record), emission_from(record.part("emission")))
         weight = record.optional("emission_weight", float, 1.0)
-        return hmm.with_features(Features.from_record(record)).with_tuning(
-            weight, Calibration.from_record(record)
-        )
+        features = Features.from_record(record) or Movement.from_record(record)
+        return hmm.with_features(features).with_tuning(weight, Calibration.from_record(record))
 
-    def with_features(self, features: Features | None) -> Self:
+    def with_features(self, features: Features | Movement | None) -> Self:
         if features and (self._emission.symbols or features.outputs != self._emission.channels):
             raise InputError(
                 f"The features give {features.outputs} numbers a frame, which isn't what the "

@@ -34,7 +34,8 @@ class Projection(NamedTuple):
     period: float
 
     def project(self, filled: Floats) -> Floats:
-        return filled.clip(*self.bounds) @ self.weights
+        signal: Floats = filled.clip(*self.bounds) @ self.weights
+        return signal
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +116,9 @@ class Movement:
 
     def scale(self, signal: Floats, projection: Projection, levels: rhythm.Levels) -> Floats:
         usual = self.swing * np.linalg.norm(projection.weights * self.spreads)
-        swings = np.maximum(levels.swings, _LEAST_SWING * usual)
+        # In a direction that isn't the usual one, what moves is more likely to be noise.
+        strangeness = max(0, 1 - (projection.direction @ self.direction) ** 2)
+        swings = np.maximum(levels.swings, (_LEAST_SWING + strangeness) * usual)
         scaled: Floats = (2 * (signal - levels.middles) / swings).clip(-_FARTHEST, _FARTHEST)
         return scaled
 
@@ -183,11 +186,8 @@ class LiveMovement:
         last = rhythm.smooth(last, movement.period)
         if np.linalg.norm(np.ptp(last, axis=0) / movement.spreads) < _STILL * movement.swing:
             return
-        is_early = self._fits < _QUICK_FITS
-        like = (
-            movement.direction if is_early or not self._projection else self._projection.direction
-        )
-        projection = movement.fit_projection(filled, like, is_early=is_early)
+        like = movement.direction / 2 + (self._projection.direction if self._projection else 0)
+        projection = movement.fit_projection(filled, like, is_early=self._fits < _QUICK_FITS / 2)
         signal = rhythm.smooth(projection.project(filled), projection.period)
         middles, swings = rhythm.find_levels(signal, projection.period)
         at = max(len(signal) - round(projection.period), 0)

@@ -88,7 +88,7 @@ def find_levels(signal: Floats, period: float) -> Levels:
 
 def _cycles(frames: int, period: float) -> Floats:
     """For each term of a cosine transform, how many of its cycles fit into the period."""
-    return np.arange(frames) * (period / (2 * frames))
+    return np.linspace(0, period / 2, frames, endpoint=False, dtype=np.float64)
 
 
 def _pass_band(frames: int, period: float) -> Floats:

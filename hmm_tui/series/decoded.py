@@ -43,6 +43,7 @@ class Decoded:
     names: tuple[str, ...]  # of the states
     result: DecodedSequences
     classified: Classified | None = None
+    counts_repetitions: bool = False
 
     @property
     def states(self) -> Ints:
@@ -67,3 +68,7 @@ class Decoded:
     @cached_property
     def segments(self) -> Segments:
         return segments_of(self.states, self.recording.data.offsets)
+
+    @cached_property
+    def repetitions(self) -> Segments | None:
+        return self.segments.visits_to(len(self.names) - 1) if self.counts_repetitions else None

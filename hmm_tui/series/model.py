@@ -2,18 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Self
+from os import PathLike
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from hmm_tui.formats.folders import expand_home
 from hmm_tui.formats.tables.data_frame import is_data_frame, table_from_data_frame
+from hmm_tui.formats.tables.table import Table
 from hmm_tui.hmm.emissions.base import Outlook
 from hmm_tui.hmm.emissions.description import ParameterTable, StatePlot
 from hmm_tui.hmm.model import HMM
 from hmm_tui.hmm.sequences import Frames, Sequences, as_array
 from hmm_tui.series.decoded import Decoded
 from hmm_tui.series.forecast import Forecast
+from hmm_tui.series.named_path import NamedPath
 from hmm_tui.series.recording import Recording, recording_of
 from hmm_tui.series.schema import (
     Schema,
@@ -23,6 +27,7 @@ from hmm_tui.series.schema import (
     read_provenance,
 )
 from hmm_tui.series.scored_frames import ScoredFrames
+from hmm_tui.series.segments import segments_of
 from hmm_tui.series.symbols import parse_symbols
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.errors import InputError
@@ -32,15 +37,9 @@ from hmm_tui.support.quoting import listed, quoted
 from hmm_tui.support.record import Provenance, Record
 
 
-class NamedPath(NamedTuple):
-    states: list[str]
-    confidence: Floats  # the posterior of each of those states, calibrated if the model is
-    log_probability: float
-
-
 @dataclass(frozen=True, eq=False)
 class SeriesModel:
-    """`x` is an array as `HMM` takes it, symbols by name in a list or a text, or a DataFrame.
+    """`x` is an array as `HMM` takes it, symbols by name (a list or a text), a DataFrame or a path.
 
     A model is never changed: `changed` and `renamed` make a checked copy.
     """
@@ -152,13 +151,19 @@ class SeriesModel:
         data, row_order = self._read(x)
         result = self.hmm.decode_sequences(data, method)
         names = np.array(self.states, dtype=object)[result.states[row_order]].tolist()
-        return NamedPath(names, result.confidence[row_order], float(result.log_probabilities.sum()))
+        path = NamedPath(names, result.confidence[row_order], float(result.log_probabilities.sum()))
+        path.row_index = x.index if hasattr(x, "iloc") else None
+        if self.schema.repetitions:
+            visits = segments_of(result.states, data.offsets).visits_to(len(self.states) - 1)
+            path.counts = visits.count_begun(data.offsets)[row_order]
+            path.repetitions = len(visits.states)
+        return path
 
     def decode_recording(
         self, recording: Recording, method: str = "viterbi", *, with_posteriors: bool = False
     ) -> Decoded:
         result = self.hmm.decode_sequences(recording.data, method, with_posteriors=with_posteriors)
-        return Decoded(recording, self.states, result)
+        return Decoded(recording, self.states, result, counts_repetitions=self.schema.repetitions)
 
     def score_recording(self, recording: Recording) -> Floats:
         """(sequences,): the log-likelihoods."""
@@ -213,13 +218,31 @@ class SeriesModel:
 
     def _read(self, x: Any) -> tuple[Sequences, Ints | slice]:
         """The sequences, and the index that puts results for their frames in the order of `x`."""
-        if is_data_frame(x) and (table := table_from_data_frame(x)).has_header:
+        if (table := self._read_table(x)) is not None:
             recording = recording_of(table, self.schema, self.states)
             rows = recording.rows
             return recording.data, slice(None) if rows is None else np.argsort(rows)
         if self.symbols and _holds_names(x):
             x = parse_symbols(x if isinstance(x, str) else _with_none_for_gaps(x), self.symbols)
         return Sequences.single(as_array(x)), slice(None)
+
+    def _read_table(self, x: Any) -> Table | None:
+        """None for observations with no names. To a model of symbols, a text is those."""
+        if isinstance(x, PathLike) or (isinstance(x, str) and not self.symbols):
+            from hmm_tui.formats.sniff import read_series
+            from hmm_tui.formats.text_source import TextSource
+
+            source = TextSource.of_path(expand_home(str(x)))
+            return read_series(source, self.schema.expected_columns, self.symbols)
+        if (
+            hasattr(x, "iloc")
+            and not is_data_frame(x)
+            and self.hmm.channels == 1
+            and not self.symbols
+        ):
+            x = x.to_frame(self.schema.channel_names[0])  # Its index may be a clock.
+        table = table_from_data_frame(x) if is_data_frame(x) else None
+        return table if table is not None and table.has_header else None
 
 
 def _holds_names(x: Any) -> bool:

@@ -19,6 +19,7 @@ class Schema:
     sequence_column: str = ""
     label_column: str = ""
     time_column: str = ""
+    repetitions: bool = False  # Each visit to the last state is counted as one.
 
     @classmethod
     def from_record(cls, record: Record, emission_record: Record, hmm: HMM) -> Self:
@@ -33,6 +34,7 @@ class Schema:
             record.optional("sequence_column", str, ""),
             record.optional("label_column", str, ""),
             record.optional("time_column", str, ""),
+            record.optional("repetitions", bool, False),
         )
 
     def to_record(self) -> dict[str, Any]:
@@ -42,6 +44,7 @@ class Schema:
             "sequence_column": self.sequence_column,
             "label_column": self.label_column,
             "time_column": self.time_column,
+            "repetitions": self.repetitions,
         }
         return {name: value for name, value in fields.items() if value}
 
@@ -49,7 +52,7 @@ class Schema:
     def file_format(self) -> int:
         """The first that can hold it. Format 1 knows one sequence column, and no "none"."""
         is_new = self.time_column or "," in self.sequence_column or self.sequence_column == "none"
-        return 2 if is_new else 1
+        return 2 if is_new or self.repetitions else 1
 
     def name_outcomes(self, hmm: HMM) -> tuple[str, ...]:
         """What the emission's tables are over: the symbols, the features, or else the channels."""

@@ -24,7 +24,8 @@ class Segments(NamedTuple):
         return np.repeat(np.arange(len(self.offsets) - 1), np.diff(self.offsets))
 
     def means(self, by_frame: Floats) -> Floats:
-        sums: Floats = np.add.reduceat(by_frame, self.firsts)
+        bounds = np.column_stack([self.firsts, self.stops]).ravel()
+        sums: Floats = np.add.reduceat(np.append(by_frame, 0), bounds)[::2]
         return sums / self.lengths
 
     def frames_in(self, states: int) -> Ints:
@@ -36,6 +37,17 @@ class Segments(NamedTuple):
         is_entry = np.ones(len(self.states) + 1, dtype=np.int64)
         is_entry[self.offsets] = 0
         return self._totals(states, is_entry[:-1])
+
+    def visits_to(self, state: int) -> "Segments":
+        is_kept = self.states == state
+        offsets = np.append(0, is_kept.cumsum())[self.offsets]
+        return Segments(self.states[is_kept], self.firsts[is_kept], self.stops[is_kept], offsets)
+
+    def count_begun(self, frame_offsets: Ints) -> Ints:
+        """For each frame, how many of its sequence's segments have begun."""
+        begun = np.bincount(self.firsts, minlength=frame_offsets[-1]).cumsum()
+        counts: Ints = begun - np.repeat(self.offsets[:-1], np.diff(frame_offsets))
+        return counts
 
     def _totals(self, states: int, weights: Ints) -> Ints:
         cells = (len(self.offsets) - 1) * states

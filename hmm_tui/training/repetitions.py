@@ -1,75 +1,96 @@
-"""The preset for counting repetitions of a movement: one state for rest, and one for effort.
+"""Learns to count the repetitions of a movement: each is a visit to the second of two states."""
 
-It departs from the maximum of the likelihood in three ways, each found on recordings of squats.
-"""
-
-import math
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hmm_tui.hmm.baum_welch import reproducibly
-from hmm_tui.hmm.chain import Chain
-from hmm_tui.hmm.emissions.options import Options
+from hmm_tui.hmm import rhythm
+from hmm_tui.hmm.emissions.mixture import GaussianMixture
 from hmm_tui.hmm.model import HMM
-from hmm_tui.hmm.parameters import reestimated
+from hmm_tui.hmm.movement import LONGEST_PERIOD, SHORTEST_PERIOD, Movement
 from hmm_tui.hmm.sequences import ManySequences, Sequences
-from hmm_tui.support.progress import Progress, silently
-from hmm_tui.training import scoring
-from hmm_tui.training.recipe import DEFAULT_RECIPE, Recipe, check_training_data
-from hmm_tui.training.train import (
-    TRACE,
-    Trained,
-    choose_recipe,
-    fit_recipe,
-    interpreting_if_tiny,
-    smooth_start,
-)
-from hmm_tui.wording.training import Reason
+from hmm_tui.support.arrays import Floats
+from hmm_tui.support.errors import InputError
+from hmm_tui.support.progress import Progress, Step, silently
+from hmm_tui.training.recipe import DEFAULT_RECIPE, check_training_data
+from hmm_tui.training.subsets import subsample
 
-STATES = 2
-_SETTINGS: Options = {
-    "covariance": "diagonal",  # A full covariance would absorb the movement itself.
-    "pooling": 0.25,  # Unpooled, the state of rest is too narrow for another person's rest.
-}
-_USUAL_START = 0.8  # of the sequences
+STATES = ("rest", "effort")
+_LEVEL, _DEVIATION = 0.6, 0.18
+_LATE_START = 0.001  # of a move into effort, so that a doubtful first frame is at rest
+_HARMONICS = 5  # of a movement, which may be stronger than its own rhythm
+_CLEAR = 0.35  # of the strongest rhythm
+_FRAMES_JUDGED = 100_000
+_MOST_DROPOUTS = 0.35  # of a channel's frames. More zeros than that are one of its levels.
+_FEWEST_VALUES = 5  # So are the zeros of a switch.
 
 
-@reproducibly
 def train_repetitions(
-    sequences: ManySequences,
-    lengths: ArrayLike | None = None,
-    *,
-    recipe: Recipe = DEFAULT_RECIPE,
-    progress: Progress = silently,
-) -> Trained:
-    """What the recipe gives is kept, and the preset fills in the rest."""
-    unset = {name: value for name, value in _SETTINGS.items() if getattr(recipe, name) is None}
-    recipe = replace(recipe, **unset)
-    data = check_training_data(sequences, lengths, recipe, STATES)._replace(labels=None)
-    with interpreting_if_tiny(data, STATES, recipe):
-        recipe, choice = choose_recipe(data, STATES, recipe, progress)
-        choice = choice._replace(reason=Reason.REPETITIONS)
-        trained = fit_recipe(data, STATES, recipe, choice, progress)
-        return _with_common_start(trained, data) or smooth_start(trained, data)
+    sequences: ManySequences, lengths: ArrayLike | None = None, *, progress: Progress = silently
+) -> HMM:
+    """Training finds what is usual of the movement. The states' levels follow from its scale."""
+    data = check_training_data(sequences, lengths, DEFAULT_RECIPE, len(STATES))
+    progress(Step("Finding the rhythm", 0, 1))
+    movement = _learn_movement(subsample(data, _FRAMES_JUDGED, whole_sequences=False))
+    # Both states emit the middle of the range alike, so a wobble or a pause there changes nothing.
+    means = np.array([[[-_LEVEL], [0]], [[_LEVEL], [0]]])
+    emission = GaussianMixture(np.full((2, 2), 0.5), means, np.full(means.shape, _DEVIATION**2))
+    leave = 2 / movement.period
+    start = [1 - _LATE_START * leave, _LATE_START * leave]
+    hmm = HMM(start, [[1 - leave, leave], [leave, 1 - leave]], emission)
+    return hmm.with_features(movement)
 
 
-def _with_common_start(trained: Trained, data: Sequences) -> Trained | None:
-    """Where most sequences begin in one state, all do, unless BIC finds the exceptions real.
+def _learn_movement(data: Sequences) -> Movement:
+    channels = data.channels
+    dropouts = tuple(map(_has_dropouts, data.frames.T))
+    movement = Movement(SHORTEST_PERIOD, np.ones(channels), np.ones(channels), 1, dropouts)
+    parts = [
+        rhythm.fill_gaps(movement.mark_dropouts(frames))
+        for frames in data.split(data.frames)
+        if len(frames) >= SHORTEST_PERIOD
+    ]
+    parts = [part.clip(*rhythm.find_bounds(part)) for part in parts]
+    parts = [part - part.mean(axis=0) for part in parts if np.ptp(part, axis=0).any()]
+    if not parts:
+        raise InputError("Nothing moves within any sequence, so there is no repetition to learn.")
+    spreads = np.median([part.std(axis=0) for part in parts], axis=0)
+    spreads = np.where(spreads > 1e-9 * spreads.max(), spreads, np.abs(np.vstack(parts)).max() or 1)
+    movement = replace(movement, period=_find_period(parts, spreads), spreads=spreads)
+    projections = [movement.fit_projection(part, movement.direction) for part in parts]
+    directions = np.array([projection.direction for projection in projections])
+    direction = np.linalg.eigh(directions.T @ directions)[1][:, -1]
+    direction *= np.sign(direction[np.abs(direction).argmax()])
+    swings, ends = [], []
+    for part, projection in zip(parts, projections, strict=True):
+        signal = rhythm.smooth(projection.project(part), projection.period)
+        levels = rhythm.find_levels(signal, projection.period)
+        swings.append(np.median(levels.swings))
+        heights = (signal - levels.middles)[[0, -1]] / (swings[-1] or 1)
+        ends.append(heights.mean() * np.sign(projection.direction @ direction))
+    # Rest is the level at which recordings begin and end.
+    sign = -1 if np.median(ends) > 0 else 1
+    return replace(movement, direction=sign * direction, swing=float(np.median(swings)))
 
-    Recordings of a movement begin alike, and a doubtful first frame shouldn't cost a repetition.
-    """
-    hmm = trained.hmm
-    if data.sequences < 2 or hmm.start.max() < _USUAL_START:
-        return None
-    counts = np.eye(STATES)[hmm.start.argmax()] * data.sequences
-    chain = Chain(reestimated(hmm.start, counts, TRACE), hmm.transitions)
-    cost = trained.log_likelihood - float(scoring.log_likelihoods(chain, hmm.emission, data).sum())
-    # The channels of a movement go together, so each of them gives the same evidence again.
-    if cost / data.channels >= math.log(len(data.frames)) / 2:
-        return None
-    return trained._replace(
-        hmm=HMM.from_chain(chain, hmm.emission, hmm.report),
-        selection=trained.selection._replace(common_start_cost=cost),
+
+def _find_period(parts: list[Floats], spreads: Floats) -> float:
+    longest = min(1.5 * max(map(len, parts)), LONGEST_PERIOD)
+    periods = rhythm.list_periods(SHORTEST_PERIOD, longest)
+    strengths = np.zeros(len(periods))
+    for part in parts:
+        points = part / np.maximum(part.std(axis=0), spreads / 2)
+        strengths += len(part) * rhythm.find_rhythms(points, periods)[0]
+    best = strengths.argmax()
+    # Sets and drift are slower rhythms. A clear peak, too fast for a harmonic, is the movement.
+    is_peak = (strengths > np.roll(strengths, 1)) & (strengths > np.roll(strengths, -1))
+    is_peak &= (periods > 2 * SHORTEST_PERIOD) & (periods * _HARMONICS < periods[best])
+    peaks = strengths * is_peak
+    return round(
+        float(periods[peaks.argmax() if peaks.max() > _CLEAR * strengths[best] else best]), 1
     )
+
+
+def _has_dropouts(values: Floats) -> bool:
+    values = values[~np.isnan(values)]
+    return len(np.unique(values)) >= _FEWEST_VALUES and bool(np.mean(values == 0) < _MOST_DROPOUTS)

@@ -43,10 +43,10 @@ def test_squats_are_counted(data, repetitions):
     rows = cells(data / "reps/squat.csv")
     angles, lengths, _ = recordings(rows[rows[:, -1].astype(int) <= repetitions])
     knee = angles[:, 2]
-    paths = train_repetitions(knee, lengths).hmm.decode_many(knee, lengths)
+    paths = train_repetitions(knee, lengths).decode_many(knee, lengths)
     assert [np.sum(np.diff(path.states) == 1) for path in paths] == [repetitions] * 10
     # On all four angles, one subject is found to be bent already in the first frame.
-    paths = train_repetitions(angles, lengths).hmm.decode_many(angles, lengths)
+    paths = train_repetitions(angles, lengths).decode_many(angles, lengths)
     assert [np.sum(np.diff(path.states, prepend=0) == 1) for path in paths] == [repetitions] * 10
 
 

@@ -42,6 +42,7 @@ class Priors(NamedTuple):
     typical_variance: Floats | None = None  # (channels,): counts as one more frame of each state
     pooling: float = 0.0  # the share of each covariance that is replaced by the average of them all
     unlabelled_weight: float = 1.0  # of a frame with no label, beside one that has a label
+    emission_weight: float = 1.0  # multiplies each log emission
 
 
 class Estimation(NamedTuple):

@@ -64,6 +64,8 @@ class DecodedRecording(Result):
             columns = results.frame_columns(decoded)
             columns |= results.posterior_columns(decoded.names, decoded.posteriors)
         yield from map(str.encode, csv_text(columns))
+        if visits := decoded.repetitions:
+            yield Note(f"Repetitions: {len(visits.states):,}. --summary lists them.")
         if not decoded.classified:
             score = format_log_score(decoded.log_probabilities.sum())
             yield Note(

@@ -18,12 +18,13 @@ from hmm_tui.series.ids import SHORTEST_MEAN_RUN
 from hmm_tui.series.model import SeriesModel
 from hmm_tui.series.patterns import combine, run_starts
 from hmm_tui.series.recording import frames_in, observed_columns
-from hmm_tui.support.arrays import Floats
+from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.labels import label_key
 from hmm_tui.support.quoting import quoted
 
 _NAMES_REMEMBERED = 1_000
+_SURE = 0.9
 
 
 class Answers(NamedTuple):
@@ -32,6 +33,7 @@ class Answers(NamedTuple):
     sequence: str
     first: int  # from 0, within the sequence
     chances: Floats  # (frames, states)
+    repetitions: Ints | None = None  # (frames,): how many have begun
 
 
 class _Sequence:
@@ -39,6 +41,8 @@ class _Sequence:
         self.name = name
         self.arrived = 0
         self._answered = 0
+        self._counts_repetitions = model.schema.repetitions
+        self._repetitions, self._was_in_effort = 0, False
         self._decoder = LiveDecoder(model.hmm, lag)
 
     def push(self, frames: Frames) -> Iterator[Answers]:
@@ -50,8 +54,18 @@ class _Sequence:
 
     def _answers(self, chances: Floats) -> Iterator[Answers]:
         if len(chances):
-            yield Answers(self.name, self._answered, chances)
+            counts = self._count(chances) if self._counts_repetitions else None
+            yield Answers(self.name, self._answered, chances, counts)
         self._answered += len(chances)
+
+    def _count(self, chances: Floats) -> Ints:
+        """A change counts once it is nearly sure, since answers that look no further can waver."""
+        sure = np.append(self._was_in_effort, chances[:, -1])
+        is_sure = np.abs(sure - 0.5) > _SURE - 0.5
+        in_effort = sure[np.maximum.accumulate(np.arange(len(sure)) * is_sure)] > 0.5
+        counts: Ints = self._repetitions + (in_effort[1:] & ~in_effort[:-1]).cumsum()
+        self._repetitions, self._was_in_effort = int(counts[-1]), bool(in_effort[-1])
+        return counts
 
 
 def follow(

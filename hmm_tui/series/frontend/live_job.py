@@ -26,6 +26,7 @@ class _FrameObject(msgspec.Struct, omit_defaults=True):
     confidence: float
     mode: str
     posteriors: dict[str, float] | None = None
+    repetitions: int | None = None
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class LiveStretch(Result):
         return self.model.hmm.calibrate(self.answers.chances.max(axis=1).clip(max=1))
 
     def as_json(self) -> Iterator[_FrameObject]:
-        sequence, first, posteriors = self.answers
+        sequence, first, posteriors, counts = self.answers
         rows = posteriors.tolist() if self.with_posteriors else []
         return map(
             _FrameObject,
@@ -55,10 +56,11 @@ class LiveStretch(Result):
             self.confidence.tolist(),
             repeat(self.mode),
             (dict(zip(self.states, row, strict=True)) for row in rows) if rows else repeat(None),
+            repeat(None) if counts is None else counts.tolist(),
         )
 
     def as_plain(self) -> Iterator[bytes]:
-        sequence, first, posteriors = self.answers
+        sequence, first, posteriors, counts = self.answers
         zeros = np.zeros(len(posteriors), dtype=np.int64)
         pieces = csv_text(
             {
@@ -68,6 +70,7 @@ class LiveStretch(Result):
                 "confidence": self.confidence.round(4),
                 "mode": Codes(zeros, (self.mode,)),
                 **posterior_columns(self.states, posteriors if self.with_posteriors else None),
+                **({} if counts is None else {"repetitions": counts}),
             }
         )
         yield "".join(pieces if self.with_header else islice(pieces, 1, None)).encode()

@@ -1,7 +1,7 @@
 """What a user may ask of training a series model, and which of it goes together."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from hmm_tui.formats.tables.table import ANY_DIALECT, Dialect, split_names
 from hmm_tui.series.model import SeriesModel
@@ -48,6 +48,11 @@ def check_options(options: SeriesOptions) -> None:
         if roles.label or roles.class_column or options.start or states not in (None, 2):
             raise InputError(
                 "A model of repetitions has two states, and is trained afresh with no labels."
+            )
+        if replace(options.recipe, seed=0) != DEFAULT_RECIPE:
+            raise InputError(
+                "A model of repetitions has its own features and emissions, and needs no "
+                "Baum-Welch. Leave those options out."
             )
         states = 2
     if options.frozen and not options.start:

@@ -12,7 +12,7 @@ from hmm_tui.hmm.emissions.families import FAMILIES
 from hmm_tui.jobs.plan import AUTOMATIC, NONE, Outcome, Plan, Question, whole_number
 from hmm_tui.series.frontend.files import require_frames
 from hmm_tui.series.frontend.options import SeriesOptions, names_in, sizes_in
-from hmm_tui.series.frontend.training import read_for_training, train_series
+from hmm_tui.series.frontend.training import read_for_training, train_on_sources
 from hmm_tui.series.frontend.training_data import prepare_data
 from hmm_tui.series.model import SeriesModel
 from hmm_tui.series.roles import Roles, suggest_roles
@@ -113,7 +113,7 @@ class SeriesPlan(Plan):
             lags=int(asked["Lags"]) if "Lags" in asked else None,
             topology=asked.get("Topology"),
             restarts=whole_number(asked.get("Restarts", str(DEFAULT_RECIPE.restarts))),
-            iterations=whole_number(asked["Iterations"]),
+            iterations=whole_number(asked.get("Iterations", str(DEFAULT_RECIPE.iterations))),
             seed=whole_number(asked.get("Seed", "0"), 0),
         )
         options = replace(
@@ -129,7 +129,7 @@ class SeriesPlan(Plan):
         sources = self._sources()
 
         def train(progress: Progress) -> Outcome:
-            trained = train_series(sources, options, progress)
+            trained = train_on_sources(sources, options, progress)
             return Outcome(trained.model, trained.notes, trained.log_likelihoods, trained.sizes)
 
         return train
@@ -182,6 +182,8 @@ class SeriesPlan(Plan):
             yield self._ask("States", help, sizes, check=sizes_in)
         if learn != _LABELS and ".." not in self["States"]:
             yield self._ask("State names", "With commas between, in the order of their means.")
+        if learn == _REPETITIONS:
+            return
         if not start:
             yield from self._about_the_model()
         if self.start and learn in (_LABELS, _NO_LABELS):

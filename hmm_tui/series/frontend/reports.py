@@ -13,7 +13,7 @@ from hmm_tui.formats.tables.table import Codes
 from hmm_tui.series.decoded import Classified, Decoded
 from hmm_tui.series.forecast import Forecast
 from hmm_tui.series.model import SeriesModel
-from hmm_tui.series.segments import segments_of
+from hmm_tui.series.segments import Segments, segments_of
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.phrasing import counted, figure, percent
 from hmm_tui.views.colours import chip, chip_style
@@ -86,6 +86,9 @@ def _sequence_report(decoded: Decoded, index: int) -> Iterator[RenderableType]:
     title = counted(frames, "frame")
     if recording.sequences > 1 or recording.sequence_names[0] != "1":
         title = f"{recording.sequence_names[index]} · {title}"
+    if visits := decoded.repetitions:
+        count = int(np.ptp(visits.offsets[index : index + 2]))
+        title = f"{title} · {counted(count, 'repetition')}"
     yield heading(title, f"{score} · smoothed")
     if frames:
         yield Timeline(decoded.states[recording.span(index)], decoded.names)
@@ -118,7 +121,11 @@ def _overview(decoded: Decoded) -> Iterator[RenderableType]:
     title = f"{counted(len(recording), 'frame')} in {counted(recording.sequences, 'sequence')}"
     score = format_log_score(decoded.log_probabilities.sum())
     yield heading(title, f"log probability {score} · smoothed")
-    yield from ("", _totals(decoded, None), "", heading("Entries into each state"))
+    yield from ("", _totals(decoded, None), "")
+    if visits := decoded.repetitions:
+        yield from _count_repetitions(decoded, visits)
+        return
+    yield heading("Entries into each state")
     entries = decoded.segments.entries(len(names))
     rows: list[list[Cell]] = []
     for index, name in enumerate(recording.sequence_names[:_MOST_ROWS]):
@@ -128,6 +135,17 @@ def _overview(decoded: Decoded) -> Iterator[RenderableType]:
         rows.append([name, *counts, first])
     yield WideGrid(["sequence", "frames", *(chip(name, names) for name in names), "begins"], rows)
     yield from _more(recording.sequences - len(rows), _MORE_SEQUENCES)
+
+
+def _count_repetitions(decoded: Decoded, visits: Segments) -> Iterator[RenderableType]:
+    recording = decoded.recording
+    table = grid("sequence", "frames", "repetitions", "frames apart")
+    for index, name in enumerate(recording.sequence_names[:_MOST_ROWS]):
+        firsts = visits.firsts[slice(*visits.offsets[index : index + 2])]
+        pace = f"{np.median(np.diff(firsts)):,.0f}" if len(firsts) > 1 else "–"
+        table.add_row(safe(name), f"{recording.lengths[index]:,}", f"{len(firsts):,}", pace)
+    yield from (heading(counted(len(visits.states), "repetition"), "--json has their times"), table)
+    yield from _more(recording.sequences - _MOST_ROWS, _MORE_SEQUENCES)
 
 
 def classes_report(
@@ -192,15 +210,18 @@ def _totals(decoded: Decoded, index: int | None) -> RenderableType:
 
 
 def _segments(decoded: Decoded, index: int) -> Iterator[RenderableType]:
-    recording, segments = decoded.recording, decoded.segments
+    """Or else, for a model that counts them, the repetitions."""
+    recording, segments = decoded.recording, decoded.repetitions or decoded.segments
     first, stop = segments.offsets[index : index + 2].tolist()
     start, clock = int(recording.offsets[index]), recording.clock
-    table = grid("segment", "from", "to", "frames", "confidence", *([clock.name] if clock else []))
+    noun = "repetition" if decoded.repetitions else "segment"
+    table = grid(noun, "from", "to", "frames", "confidence", *([clock.name] if clock else []))
     for at in range(first, min(stop, first + _MOST_SEGMENTS)):
         begin, end = int(segments.firsts[at]), int(segments.stops[at])
+        state = chip(decoded.names[segments.states[at]], decoded.names)
         times = (clock.text(recording.row_of(frame)) for frame in (begin, end - 1) if clock)
         table.add_row(
-            chip(decoded.names[segments.states[at]], decoded.names),
+            str(at - first + 1) if decoded.repetitions else state,
             *(f"{count:,}" for count in (begin - start + 1, end - start, end - begin)),
             percent(float(decoded.confidence[begin:end].mean())),
             *([safe(" – ".join(times))] if clock else []),

@@ -10,6 +10,7 @@ from hmm_tui.formats.tables.table import Codes
 from hmm_tui.formats.tables.writing import Values
 from hmm_tui.series.decoded import Classified, Decoded
 from hmm_tui.series.recording import Recording
+from hmm_tui.series.segments import Segments
 from hmm_tui.support.arrays import Floats
 
 Object = dict[str, Any]
@@ -19,11 +20,14 @@ def decoded_objects(decoded: Decoded, *, with_segments: bool = False) -> Iterato
     recording, segments, names = decoded.recording, decoded.segments, decoded.names
     entries, times = segments.entries(len(names)), segments.frames_in(len(names))
     columns = segment_columns(decoded) if with_segments else {}
+    visits = decoded.repetitions
+    visit_columns = _span_columns(decoded, visits) if visits else {}
     for index, name in enumerate(recording.sequence_names):
         span = recording.span(index)
         found: Object = {
             "sequence": name,
             **(class_object(decoded.classified, index) if decoded.classified else {}),
+            **({"repetitions": int(np.ptp(visits.offsets[index : index + 2]))} if visits else {}),
             "log_probability": float(decoded.log_probabilities[index]),
             "entries": dict(zip(names, entries[index].tolist(), strict=True)),
             "frames_in": dict(zip(names, times[index].tolist(), strict=True)),
@@ -31,12 +35,10 @@ def decoded_objects(decoded: Decoded, *, with_segments: bool = False) -> Iterato
             "states": name_labels(decoded.states[span], names),
             "confidence": decoded.confidence[span],
         }
+        if visits:
+            found["repetition_times"] = _list_rows(visit_columns, visits, index)
         if with_segments:
-            rows = slice(*segments.offsets[index : index + 2])
-            cells = {key: _listed(columns[key], rows) for key in columns if key != "sequence"}
-            found["segments"] = [
-                dict(zip(cells, row, strict=True)) for row in zip(*cells.values(), strict=True)
-            ]
+            found["segments"] = _list_rows(columns, segments, index)
         if (posteriors := decoded.posteriors) is not None:
             found["posteriors"] = dict(zip(names, posteriors[span].T, strict=True))
         yield found
@@ -89,22 +91,36 @@ def posterior_columns(names: Sequence[str], posteriors: Floats | None) -> dict[s
 
 def segment_columns(decoded: Decoded) -> dict[str, Values]:
     """A row for each segment. `from` and `to` count from 1 in its sequence, and include both."""
-    recording, segments = decoded.recording, decoded.segments
-    sequences = segments.sequences
-    starts = recording.offsets[sequences]
-    columns: dict[str, Values] = {
-        "sequence": Codes(sequences, recording.sequence_names),
+    segments = decoded.segments
+    spans = _span_columns(decoded, segments)
+    return {
+        "sequence": Codes(segments.sequences, decoded.recording.sequence_names),
         "state": Codes(segments.states, decoded.names),
+        **{name: spans.pop(name) for name in ("from", "to", "frames")},
+        "confidence": segments.means(decoded.confidence).round(4),
+        **spans,
+    }
+
+
+def _span_columns(decoded: Decoded, segments: Segments) -> dict[str, Values]:
+    recording = decoded.recording
+    starts = recording.offsets[segments.sequences]
+    columns: dict[str, Values] = {
         "from": segments.firsts - starts + 1,
         "to": segments.stops - starts,
         "frames": segments.lengths,
-        "confidence": segments.means(decoded.confidence).round(4),
     }
     if clock := recording.clock:
         for name, frames in (("from_time", segments.firsts), ("to_time", segments.stops - 1)):
             times = tuple(clock.text(recording.row_of(frame)) for frame in frames.tolist())
             columns[name] = Codes(np.arange(len(times)), times)
     return columns
+
+
+def _list_rows(columns: dict[str, Values], segments: Segments, sequence: int) -> list[Object]:
+    rows = slice(*segments.offsets[sequence : sequence + 2])
+    cells = {key: _listed(values, rows) for key, values in columns.items() if key != "sequence"}
+    return [dict(zip(cells, row, strict=True)) for row in zip(*cells.values(), strict=True)]
 
 
 def _listed(values: Values, rows: slice) -> list[Any]:

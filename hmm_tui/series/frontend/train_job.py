@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, Unpack
 
+from hmm_tui.formats.tables.table import Table
 from hmm_tui.jobs.inputs import Input
 from hmm_tui.jobs.results import Piece, TrainingResult
 from hmm_tui.series.frontend.files import TableOptions, dialect_in
 from hmm_tui.series.frontend.options import SeriesOptions, names_in, sizes_in
-from hmm_tui.series.frontend.training import TrainedSeries, train_series
+from hmm_tui.series.frontend.training import TrainedSeries, train_on_sources
 from hmm_tui.series.model import SeriesModel
 from hmm_tui.series.roles import Roles
 from hmm_tui.support.progress import Progress
@@ -45,7 +46,7 @@ class SeriesTraining(TrainingResult):
 
 
 def train_on_series(
-    inputs: Sequence[Input],
+    inputs: Sequence[Input | Table],
     provenance: Provenance,
     progress: Progress,
     *,
@@ -94,4 +95,5 @@ def train_on_series(
         dialect=dialect_in(table),
         repetitions=repetitions,
     )
-    return SeriesTraining(train_series([each.open_text() for each in inputs], options, progress))
+    sources = [each if isinstance(each, Table) else each.open_text() for each in inputs]
+    return SeriesTraining(train_on_sources(sources, options, progress))

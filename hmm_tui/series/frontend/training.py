@@ -14,20 +14,23 @@ from hmm_tui.formats.symbols import find_letters
 from hmm_tui.formats.tables.table import MISSING, Table
 from hmm_tui.formats.text_source import TextSource
 from hmm_tui.hmm.model import HMM
+from hmm_tui.hmm.movement import Movement
 from hmm_tui.series.classes import ClassModel
 from hmm_tui.series.frontend.options import SeriesOptions, check_options
 from hmm_tui.series.frontend.training_data import PreparedTables, describe_extent, prepare_data
 from hmm_tui.series.model import SeriesModel
+from hmm_tui.series.segments import segments_of
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.phrasing import counted
 from hmm_tui.support.progress import Progress, Step, silently
 from hmm_tui.support.quoting import listed, quoted
+from hmm_tui.training import repetitions
 from hmm_tui.training.classes import train_classes
-from hmm_tui.training.repetitions import train_repetitions
 from hmm_tui.training.sizes import Size, compare_sizes
 from hmm_tui.training.train import TRACE, train
 
 _LINES_JUDGED = 100
+_COUNTS_SHOWN = 20
 
 
 class TrainedSeries(NamedTuple):
@@ -41,14 +44,13 @@ class TrainedSeries(NamedTuple):
     columns: tuple[str, ...] = ()
 
 
-def train_series(
-    sources: Sequence[TextSource], options: SeriesOptions, progress: Progress = silently
+def train_on_sources(
+    sources: Sequence[TextSource | Table], options: SeriesOptions, progress: Progress = silently
 ) -> TrainedSeries:
     check_options(options)
     progress(Step("Reading", 0, 0))
-    return train_on_tables(
-        [read_for_training(each, options) for each in sources], options, progress
-    )
+    tables = [s if isinstance(s, Table) else read_for_training(s, options) for s in sources]
+    return train_on_tables(tables, options, progress)
 
 
 def read_for_training(source: TextSource, options: SeriesOptions) -> Table:
@@ -68,6 +70,8 @@ def train_on_tables(
         options = replace(options, recipe=recipe)
     if options.start:
         trained = _continue_training(options.start, given, options, progress)
+    elif options.repetitions:
+        trained = _train_counter(given, options, progress)
     elif given.classes is not None:
         trained = _train_each_class(given, options, progress)
     else:
@@ -95,9 +99,7 @@ def _train_afresh(
     names = given.labels or options.state_names
     unlabelled = 0 if data.labels is None else int(np.count_nonzero(data.labels == MISSING))
     sizes: tuple[Size, ...] = ()
-    if options.repetitions:
-        trained = train_repetitions(data, recipe=recipe, progress=progress)
-    elif isinstance(states, range):
+    if isinstance(states, range):
         sizes, trained = compare_sizes(data, sizes=states, recipe=recipe, progress=progress)
     else:
         states = len(names) if states is None else states
@@ -116,6 +118,26 @@ def _train_afresh(
     return _describe_ending(model, notes, trained.log_likelihood)._replace(sizes=sizes)
 
 
+def _train_counter(
+    given: PreparedTables, options: SeriesOptions, progress: Progress
+) -> TrainedSeries:
+    hmm = repetitions.train_repetitions(given.data, progress=progress)
+    assert isinstance(hmm.features, Movement)
+    schema = replace(given.schema, repetitions=True)
+    model = SeriesModel(hmm, options.state_names or repetitions.STATES, schema)
+    result = hmm.decode_sequences(given.data)
+    counts = np.diff(segments_of(result.states, given.data.offsets).visits_to(1).offsets)
+    shown = ", ".join(
+        [*map(str, counts[:_COUNTS_SHOWN]), *(["…"] if counts[_COUNTS_SHOWN:].size else [])]
+    )
+    notes = [
+        f"The movement repeats about every {hmm.features.period:,.0f} frames. The columns are "
+        "combined into one, from -1 at rest to 1 at full effort, for each sequence by itself.",
+        f"Each visit to {model.states[1]} is a repetition. Counted: {shown}.",
+    ]
+    return TrainedSeries(model, tuple(notes), float(result.log_likelihoods.sum()))
+
+
 def _continue_training(
     start: SeriesModel, given: PreparedTables, options: SeriesOptions, progress: Progress
 ) -> TrainedSeries:
@@ -129,7 +151,8 @@ def _continue_training(
     note = f"Started from a {start.family} model."
     if options.frozen:
         note = f"Started from a {start.family} model, with {' and '.join(options.frozen)} frozen."
-    model = SeriesModel(hmm, options.state_names or start.states, given.schema)
+    schema = replace(given.schema, repetitions=start.schema.repetitions)
+    model = SeriesModel(hmm, options.state_names or start.states, schema)
     return _describe_ending(model, [note], hmm.score(given.data._replace(labels=None)))
 
 

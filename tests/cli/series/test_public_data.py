@@ -52,7 +52,7 @@ def test_squats_are_counted(data, table, train, run, repetitions):
     file = table(**{name: [row[name] for row in kept] for name in kept[0]})
     model, _ = train(file, "--repetitions", "--sequence", "subject", "--columns", "knee_l")
     found = run("decode", file, "-m", model, "--json").objects
-    assert Counter(one["entries"]["state2"] for one in found) == {repetitions: 10}
+    assert Counter(one["repetitions"] for one in found) == {repetitions: 10}
 
 
 def test_the_lambda_genome_falls_into_long_regions(data, rows):

@@ -13,7 +13,7 @@ from tests.tui.series.reading import frame, has_row, track
     ("row", "model", "result"),
     [
         (0, "wearable", "% right"),
-        (1, "knee", "8× into bent"),
+        (1, "knee", "8 repetitions"),
         (2, "dna", "2× into GC-rich"),
         (3, "gestures", "✓ circle"),
     ],

@@ -12,6 +12,7 @@ from hmm_tui.series.decoded import Classified
 from hmm_tui.series.frontend.pages.outcome import share_right
 from hmm_tui.series.frontend.pages.table_file import TableFile
 from hmm_tui.series.frontend.pages.table_sequence import DecodedSequence, TableSequence
+from hmm_tui.series.segments import Segments
 from hmm_tui.support.phrasing import counted, percent
 from hmm_tui.views.colours import chip, chip_style
 from hmm_tui.views.pages.host import FramePlace
@@ -29,6 +30,8 @@ def make_lists(sequence: TableSequence) -> dict[str, SeriesList]:
     if file.result and file.result.decoded.classified:
         found["Classes"] = _classes(sequence, file.result.decoded.classified)
     if sequence.decoded:
+        if sequence.decoded.model.schema.repetitions:
+            found["Repetitions"] = _repetitions(sequence, sequence.decoded)
         found["States"] = _states(sequence, sequence.decoded)
         found["Segments"] = _segments(sequence, sequence.decoded)
     if file.recording.sequences > 1:
@@ -71,16 +74,29 @@ def _states(sequence: TableSequence, found: DecodedSequence) -> SeriesList:
         ),
     ]
     note = "Enter Next visit"
-    return SeriesList("Repetitions and time in each state", note, len(names), columns, go=go)
+    return SeriesList("Entries and time in each state", note, len(names), columns, go=go)
 
 
 def _segments(sequence: TableSequence, found: DecodedSequence) -> SeriesList:
-    names, (states, firsts, stops, _) = found.names, found.segments
-    confidence, clock = found.segments.means(found.confidence), sequence.file.clock
+    names, segments = found.names, found.segments
+    state = ListColumn(
+        "state", name_width(names), lambda at: chip(names[segments.states[at]], names), is_name=True
+    )
+    return _list_runs(sequence, found, segments, "segment", state)
+
+
+def _repetitions(sequence: TableSequence, found: DecodedSequence) -> SeriesList:
+    number = number_column("number", len(found.repetitions.states), lambda at: at + 1)
+    return _list_runs(sequence, found, found.repetitions, "repetition", number)
+
+
+def _list_runs(
+    sequence: TableSequence, found: DecodedSequence, runs: Segments, noun: str, first: ListColumn
+) -> SeriesList:
+    (states, firsts, stops, _), clock = runs, sequence.file.clock
+    confidence = runs.means(found.confidence)
     columns = [
-        ListColumn(
-            "state", name_width(names), lambda at: chip(names[states[at]], names), is_name=True
-        ),
+        first,
         number_column("from", len(sequence), lambda at: firsts[at] + 1),
         number_column("to", len(sequence), stops.item),
         number_column("frames", len(sequence), lambda at: stops[at] - firsts[at]),
@@ -96,11 +112,11 @@ def _segments(sequence: TableSequence, found: DecodedSequence) -> SeriesList:
         longest = max(cell_len(sequence.time_at(at)) for at in (0, len(sequence) - 1))
         columns.append(ListColumn(printable(clock.name), 2 * longest + 3, times, is_name=True))
     return SeriesList(
-        counted(len(states), "segment"),
+        counted(len(states), noun),
         "Enter Zoom to it",
         len(states),
         columns,
-        lambda place, index: int(np.searchsorted(stops, place.frame, side="right")),
+        lambda place, index: int(np.searchsorted(stops[:-1], place.frame, side="right")),
         lambda at, place, zooms: FramePlace(
             place.sequence, int(firsts[at]), int(stops[at]) if zooms else 0
         ),
@@ -176,6 +192,10 @@ def _results(file: TableFile) -> Iterator[ListColumn]:
 
     if truth:
         yield ListColumn("right", 6, lambda row: share_right(landmarks.right(row)))
+    if visits := decoded.repetitions:
+        counts = np.diff(visits.offsets)
+        yield number_column("repetitions", counts.max(), counts.item)
+        return
     if len(decoded.names) > _MOST_STATES_IN_COLUMNS:
         segments = np.diff(decoded.segments.offsets)
         yield number_column("segments", segments.max(), segments.item)

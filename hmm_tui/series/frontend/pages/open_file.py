@@ -66,6 +66,6 @@ def _open_sequence(file: TableFile, index: int, progress: Progress) -> OpenSeque
         plain,
         decoding=found.decoding,
         suggest_rival=found.rival_at,
-        first_tab="Classes" if "Classes" in plain.lists else "",
+        first_tab=next((tab for tab in ("Classes", "Repetitions") if tab in plain.lists), ""),
         tools=[Tool("Forecast what follows this sequence", forecast)],
     )

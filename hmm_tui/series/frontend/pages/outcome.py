@@ -30,6 +30,8 @@ def describe_outcome(sequence: TableSequence) -> list[str]:
         answer = f"{winner} {percent(classified.confidence[sequence.index])}"
         return [f"✓ {answer}" if right.hits else answer, *last]
     first = [f"{share_right(right)} right"] if right.total else []
+    if found.model.schema.repetitions:
+        return [counted(len(found.repetitions.states), "repetition"), *first, *last]
     if len(found.names) > _MOST_STATES_TO_COUNT:
         return [*first, counted(len(found.segments.states), "segment"), *last]
     entries = found.segments.entries(len(found.names))[0]

@@ -27,6 +27,10 @@ class DecodedSequence:
     def names(self) -> tuple[str, ...]:
         return self.model.states
 
+    @property
+    def repetitions(self) -> Segments:
+        return self.segments.visits_to(len(self.names) - 1)
+
     def rival_at(self, frame: int) -> int | None:
         """What a user would ask about: a state on show at the frame that is not the best path's."""
         shown = [self.states[frame], *([] if self.truth is None else [self.truth[frame]])]

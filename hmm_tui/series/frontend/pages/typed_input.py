@@ -45,7 +45,10 @@ class SeriesReader(Reader):
         symbols = self._schema.symbols
         if symbols == ("slow", "medium", "fast"):
             return ACTIVITY.read(), ACTIVITY.cursor
-        frames = self._model.members[0].hmm.sample(_SAMPLED_FRAMES).frames.tolist()
+        try:
+            frames = self._model.members[0].hmm.sample(_SAMPLED_FRAMES).frames.tolist()
+        except InputError:  # No input follows from some features.
+            return "", 0
         if symbols:
             between = ", " if any(" " in symbol for symbol in symbols) else " "
             return between.join(symbols[frame] for frame in frames), 0
