@@ -19,6 +19,8 @@ SHORTEST_PERIOD, LONGEST_PERIOD = 4, 100_000  # frames
 _PACES = 3.0  # A sequence may be this many times faster or slower than is usual.
 _LEAST_SPREAD = 0.5  # of the usual one, so that standing still isn't magnified
 _LEAST_SWING = 0.3  # likewise
+_NOISES = 6  # A swing is taken as at least this many times the noise.
+_BEND_OF_NOISE = 1.65  # the median size of a second difference of standard normal values
 _FARTHEST = 1.2
 _STILL = 0.3  # of the usual swing
 _LIVE_PERIODS = 12  # how far a stream looks back
@@ -32,6 +34,7 @@ class Projection(NamedTuple):
     weights: Floats
     direction: Floats  # the weights for standardised channels
     period: float
+    noise: float  # the standard deviation of the sum, judged by its second differences
 
     def project(self, filled: Floats) -> Floats:
         signal: Floats = filled.clip(*self.bounds) @ self.weights
@@ -112,13 +115,13 @@ class Movement:
         # An unusual pace needs more evidence, since it may be a harmonic.
         best = (strengths * np.exp(-(np.log(periods / self.period) ** 2) / 3)).argmax()
         direction = directions[best] if directions[best] @ like >= 0 else -directions[best]
-        return Projection(bounds, direction / spreads, direction, float(periods[best]))
+        bends = np.diff(points @ direction, 2)
+        noise = float(np.median(np.abs(bends))) / _BEND_OF_NOISE if len(bends) else 0.0
+        return Projection(bounds, direction / spreads, direction, float(periods[best]), noise)
 
     def scale(self, signal: Floats, projection: Projection, levels: rhythm.Levels) -> Floats:
-        usual = self.swing * np.linalg.norm(projection.weights * self.spreads)
-        # In a direction that isn't the usual one, what moves is more likely to be noise.
-        strangeness = max(0, 1 - (projection.direction @ self.direction) ** 2)
-        swings = np.maximum(levels.swings, (_LEAST_SWING + strangeness) * usual)
+        usual = self.swing * float(np.linalg.norm(projection.weights * self.spreads))
+        swings = np.maximum(levels.swings, max(_LEAST_SWING * usual, _NOISES * projection.noise))
         scaled: Floats = (2 * (signal - levels.middles) / swings).clip(-_FARTHEST, _FARTHEST)
         return scaled
 
