@@ -22,6 +22,7 @@ _LEAST_SWING = 0.3  # likewise
 _NOISES = 6  # A swing is taken as at least this many times the noise.
 _BEND_OF_NOISE = 1.65  # the median size of a second difference of standard normal values
 _FARTHEST = 1.2
+_EARLY_SWING = 0.8  # of the usual one, until a stream has shown its own
 _STILL = 0.3  # of the usual swing
 _LIVE_PERIODS = 12  # how far a stream looks back
 _QUICK_FITS = 24  # A stream is measured six times a period at first, and then once.
@@ -190,9 +191,11 @@ class LiveMovement:
         if np.linalg.norm(np.ptp(last, axis=0) / movement.spreads) < _STILL * movement.swing:
             return
         like = movement.direction / 2 + (self._projection.direction if self._projection else 0)
-        projection = movement.fit_projection(filled, like, is_early=self._fits < _QUICK_FITS / 2)
+        is_early = self._fits < _QUICK_FITS / 2
+        projection = movement.fit_projection(filled, like, is_early=is_early)
         signal = rhythm.smooth(projection.project(filled), projection.period)
         middles, swings = rhythm.find_levels(signal, projection.period)
+        swings = np.maximum(swings, _EARLY_SWING * movement.swing if is_early else 0)
         at = max(len(signal) - round(projection.period), 0)
         self._levels = rhythm.Levels(middles[at : at + 1], swings[at : at + 1])
         self._projection = projection._replace(bounds=_widen(projection.bounds, movement))
