@@ -1,5 +1,6 @@
 """Which columns of a table say when each row was observed."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,25 +9,17 @@ import numpy as np
 
 from hmm_tui.formats.tables.table import Column, ColumnKind
 from hmm_tui.formats.tables.times import DAY, month_number, unwrap
-from hmm_tui.series.column_names import Hint, hint_of, says, words_of
-from hmm_tui.series.patterns import (
-    combine,
-    count_distinct,
-    fill_down,
-    is_even,
-    is_ramp,
-    numbers_in,
-    runs_one_way,
-)
+from hmm_tui.series import patterns
+from hmm_tui.series.column_names import Hint, hint_of, says
+from hmm_tui.series.patterns import count_distinct, id_codes, numbers_in, runs_one_way, steps_within
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.errors import AmbiguousInputError, InputError, Meaning
 from hmm_tui.support.quoting import quoted
 
-_RANGES = {Hint.YEAR: (1000, 2999), Hint.QUARTER: (1, 4), Hint.HOUR: (0, 24)}
-_PERIODS = {Hint.QUARTER: 4, Hint.MONTH: 12, Hint.HOUR: 24}
+_RANGES = {Hint.YEAR: (1000, 2999), Hint.HOUR: (0, 24), Hint.MINUTE: (0, 60)}
+_COMPACT_DATE = re.compile(r"(18|19|20)\d\d(0[1-9]|1[0-2])(([0-2]\d|3[01])(\d\d){0,3})?")
+_UNIX_TIME = re.compile(r"([6-9]|1\d|2[01])\d{8}(\d{3}){0,3}")  # from seconds to nanoseconds
 _DAY_LENGTHS = (24, 1440, 2400, DAY)  # in hours, minutes, HHMM and seconds
-_TIME_OR_TEMPERATURE = "T"  # It is a clock only in even steps, and if there is no other.
-_UNIX_SECONDS = (0.6e9, 2.2e9)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,93 +34,62 @@ class Clock:
     def name(self) -> str:
         return " ".join(column.name for column in self.columns)
 
-    def text(self, row: int) -> str:
-        return " ".join(column.text(row) for column in self.columns)
-
-    @property
-    def is_coarse(self) -> bool:
-        """Whether it is a calendar, which another column may divide further."""
-        return self.is_dated or hint_of(self.columns[-1].name) < Hint.TIME
-
     @cached_property
     def is_regular(self) -> bool:
         """Whether there is one row for each tick, as in a single series."""
-        return is_even(np.diff(np.sort(self.times)))
+        return patterns.is_even(np.diff(np.sort(self.times)))
 
-    def refine(self, column: Column, finer: Floats) -> "Clock":
-        """With `finer` to order the rows that share a time."""
-        tick, step = (np.diff(np.unique(v)).min(initial=np.inf) for v in (self.times, finer))
-        share = (finer - finer.min()) / (np.ptp(finer) + step)
-        times = self.times + share * (tick if np.isfinite(tick) else 1)
-        return Clock((*self.columns, column), times, self.is_dated)
+    def text(self, row: int) -> str:
+        return " ".join(column.text(row) for column in self.columns)
 
 
 def clock_of(columns: Sequence[Column]) -> Clock:
-    """The clock that a user names, with its coarsest column first."""
-    parts = [_times_in(column) for column in columns]
-    clock = _start_clock(columns[0], parts[0])
-    for column, finer in zip(columns[1:], parts[1:], strict=True):
-        clock = clock.refine(column, finer)
+    """The coarsest column comes first, and each of the others divides the ticks so far."""
+    times = _times_in(columns[0])
+    for finer in map(_times_in, columns[1:]):
+        tick, step = (np.diff(np.unique(each)).min(initial=DAY) for each in (times, finer))
+        times = times + tick * (finer - finer.min()) / (np.ptp(finer) + step)
+    is_dated = holds_dates(columns[0]) or hint_of(columns[0].name) is Hint.YEAR
+    if columns[0].kind is ColumnKind.DURATIONS:  # 23:59 is read as minutes and seconds.
+        times = unwrap(times, DAY if times.max() >= DAY / 60 else DAY / 60)
+    elif not is_dated and hint_of(columns[0].name) in (Hint.MONTH, Hint.HOUR):
+        times = unwrap(times, np.floor(times.max()) - np.floor(times.min()) + 1)
+    return Clock(tuple(columns), times, is_dated)
+
+
+def find_clock(columns: Sequence[Column], ids: list[Column]) -> Clock | None:
+    """Dates if there are any, and then each column that orders the rows which share a time."""
+    columns = [c for c in columns if _may_tell_time(c) and not _is_attribute(c, ids)]
+    others = sorted((column for column in columns if not holds_dates(column)), key=_rank)
+    clock = _choose_dates([column for column in columns if column not in others])
+    has_calendar = sum(map(is_calendar_part, others)) > 1
+    for column in others:
+        keys = [id_codes(each) for each in ids if each is not column]
+        if clock is None:
+            begins_calendar = _rank(column)[0] <= (Hint.DAY if has_calendar else Hint.YEAR)
+            if (begins_calendar and is_calendar_part(column)) or _orders_rows(column, keys):
+                clock = clock_of([column])
+        elif _divides_ticks(column, clock, keys):
+            clock = clock_of([column] if _is_stopwatch(column) else [*clock.columns, column])
     return clock
 
 
-def find_clock(columns: Sequence[Column], ids: dict[Column, Ints]) -> Clock | None:
-    """Dates if there are any, or else the first column that behaves as its name suggests.
-
-    Finer columns are added while they part rows that share a time. `ids` are the codes of the
-    columns that are named like ids.
-    """
-    columns = [column for column in columns if not _numbers_the_rows(column)]
-    dates = _choose_dates([c for c in columns if holds_dates(c) and not _is_attribute(c, ids)])
-    clock = clock_of([dates]) if dates else None
-    named = [column for column in columns if _may_tell_time(column) and not holds_dates(column)]
-    named.sort(key=lambda column: (hint_of(column.name), column.name == _TIME_OR_TEMPERATURE))
-    for column in named:
-        hint = hint_of(column.name)
-        if clock and (hint is Hint.YEAR or count_distinct(clock.times) == len(clock.times)):
-            continue
-        times = _times_in(column)
-        owners = [codes for other, codes in ids.items() if other is not column]
-        if clock is None:
-            is_calendar = hint <= Hint.DAY and sum(map(is_calendar_part, named)) > 1
-            if hint is Hint.YEAR or is_calendar or _acts_as_clock(column, times, owners):
-                clock = _start_clock(column, times)
-        elif _is_finer_part(column, clock):
-            if count_distinct(clock.times, times) > count_distinct(clock.times):
-                clock = clock.refine(column, times)
-        elif clock.is_coarse and _parts_ties(column, clock, owners, columns):
-            ends_a_day = any(0.9 * day < times.max() <= day for day in _DAY_LENGTHS)
-            is_stopwatch = hint <= Hint.TIMED and times.min() == 0 and not ends_a_day
-            clock = clock_of([column]) if is_stopwatch else clock.refine(column, times)
-    if clock:
-        return clock
-    unnamed = (c for c in columns if hint_of(c.name) is Hint.NONE and _is_axis(c, c is columns[0]))
-    return next((clock_of([column]) for column in unnamed), None)
-
-
 def holds_dates(column: Column) -> bool:
-    """As text, as numbers such as 20240131, or as Unix times under a name that allows it."""
-    if column.kind is ColumnKind.DATES:
-        return True
+    """As text, as numbers such as 20240131, or as Unix times."""
     is_named = hint_of(column.name) <= Hint.TIMED or says(column.name, "epoch")
     if (values := numbers_in(column, whole=not is_named)) is None:
-        return False
-    digits = len(f"{values.max():.0f}")
-    if digits in (6, 8, 10, 12, 14) and (is_named or len(values) > 5):
-        years, rest = np.divmod(
-            values[:10_000] // 10 ** max(digits - 8, 0), 10 ** min(digits - 4, 4)
-        )
-        months, days = np.divmod(rest, 100) if digits > 6 else (rest, np.ones(1))
-        bounds = ((years, 1800, 2100), (months, 1, 12), (days, 1, 31))
-        if all(low <= part.min() and part.max() <= high for part, low, high in bounds):
-            return is_named or bool(np.ptp(values))
-    return is_named and _is_unix_time(values)
+        return column.kind is ColumnKind.DATES
+    cells = [f"{value:.0f}" for value in values[:: len(values) // 100 + 1]]
+    if all(map(_COMPACT_DATE.fullmatch, cells)):
+        return is_named or len(set(cells)) > 3
+    return all(map(_UNIX_TIME.fullmatch, cells)) and (
+        is_named or (np.ptp(values) < values.min() / 20 and len(set(cells)) > len(cells) / 2)
+    )
 
 
 def is_calendar_part(column: Column) -> bool:
     """A year, a month, an hour and so on, by both its name and its cells."""
-    hint = hint_of(column.name)
-    if hint > Hint.SECOND:
+    if (hint := hint_of(column.name)) > Hint.MINUTE:
         return False
     if column.kind is ColumnKind.SYMBOLS:
         return None not in map(_ordinal, column.codes().symbols)
@@ -136,169 +98,131 @@ def is_calendar_part(column: Column) -> bool:
     return values is not None and low <= values.min() and values.max() <= high
 
 
-def _numbers_the_rows(column: Column) -> bool:
-    """Such an index says no more than the file's order does."""
-    is_index = column.is_row_names or says(column.name, "index|idx|row|stt|tt|no|unnamed")
-    values = numbers_in(column, whole=True) if is_index else None
-    return values is not None and bool((np.diff(values) > 0).all())
+def _choose_dates(columns: list[Column]) -> Clock | None:
+    """Of several, the finest that is named only for time, or else that the rows follow."""
+    columns = [column for column in columns if hint_of(column.name) <= Hint.TIME] or columns
+    clocks = [clock_of([column]) for column in columns]
+    if len(clocks) < 2:
+        return next(iter(clocks), None)
+    ticks = [count_distinct(clock.times) for clock in clocks]
+    clocks = [clock for clock, count in zip(clocks, ticks, strict=True) if 2 * count > max(ticks)]
+    best = max(clocks, key=lambda clock: abs(np.sign(np.diff(clock.times)).sum()))
+    rows = np.argsort(best.times, kind="stable")
+    agreement = min(np.mean(np.diff(clock.times[rows]) >= 0) for clock in clocks)
+    if agreement < (0.5 if runs_one_way(np.diff(best.times)) else 0.9):
+        question = "Several columns hold dates, and they put the rows in different orders."
+        raise _doubt([clock.name for clock in clocks], question)
+    return best
 
 
-def _is_attribute(dates: Column, ids: dict[Column, Ints]) -> bool:
-    """Whether each subject has one date, such as a birthday, over several rows."""
-    for column, codes in ids.items():
-        if hint_of(column.name) is Hint.SUBJECT and 0 < codes.max() < len(codes) / 2:
-            times, of_subject = _times_in(dates), np.zeros(codes.max() + 1)
-            of_subject[codes] = times
-            if (of_subject[codes] == times).all():
-                return True
-    return False
+def _is_attribute(column: Column, ids: list[Column]) -> bool:
+    """Whether each subject has one value, such as a birthday, over several rows."""
+    subjects = (id_codes(each) for each in ids if hint_of(each.name) is Hint.SUBJECT)
+    owners = (codes for codes in subjects if 0 < codes.max() < len(codes) / 2)
+    return any(not steps_within(_times_in(column), [codes]).any() for codes in owners)
 
 
 def _may_tell_time(column: Column) -> bool:
-    hint = hint_of(column.name)
-    is_index = column.is_row_names and column.kind is ColumnKind.COUNTS
-    if is_index or column.kind is ColumnKind.DURATIONS or is_calendar_part(column):
+    if column.kind is ColumnKind.DURATIONS or holds_dates(column) or is_calendar_part(column):
         return True
-    return (
-        Hint.YEAR < hint <= Hint.SESSION and numbers_in(column, whole=hint > Hint.TIMED) is not None
-    )
+    hint = _rank(column)[0]
+    if (values := numbers_in(column, whole=Hint.TIMED < hint < Hint.NONE)) is None:
+        return False
+    if column.is_row_names or says(column.name, "index|idx|row|stt|unnamed"):
+        return not (np.diff(values) > 0).all()  # Or it says no more than the file's order does.
+    return hint <= Hint.PART or (hint is Hint.NONE and patterns.is_ramp(values, rising=True))
 
 
-def _is_finer_part(column: Column, clock: Clock) -> bool:
-    hint, above = hint_of(column.name), hint_of(clock.columns[-1].name)
+def _rank(column: Column) -> tuple[Hint, int]:
+    """The order of trial. `T` may be a temperature, so only its cells count."""
+    hint = Hint.NONE if column.name == "T" else hint_of(column.name)
+    if hint is Hint.PART or column.is_row_names:  # Trials are better ticks than their blocks.
+        return Hint.PART, -len(column.codes().symbols)
+    return hint, not says(column.name, "f?(quarter|qtr)|quý|week|wk|tuần|min(ute)?|mm|phút")
+
+
+def _orders_rows(column: Column, keys: list[Ints]) -> bool:
+    """It is in order for each owner or, if the rows are shuffled, gives each a tick only once."""
+    hint, times = _rank(column)[0], clock_of([column]).times
+    if _is_ordered(times, keys, hint):
+        return True
+    ticks, uses = np.unique(times, return_counts=True)
+    if hint is Hint.TIMED or len(ticks) < 2:
+        return False
+    # In a panel every tick has as many rows. So has every lap of a race, but laps are few.
+    is_panel = uses.min() == uses.max() > 1 and hint < Hint.PART
+    if is_panel and len(ticks) > (uses[0] if hint is Hint.COUNTER else 2):
+        return True
+    if count_distinct(times, *keys) < 0.95 * len(times):
+        return False
+    is_grid = patterns.is_even(np.diff(ticks))
+    if column.is_row_names or (says(column.name, "t|time") and not is_grid):
+        raise _doubt([column.name], f"The rows are not in the order of {quoted(column.name)}.")
+    return is_grid or hint <= Hint.DAY or says(column.name, r"\w*stamp|ts|elapsed|date|clock")
+
+
+def _divides_ticks(column: Column, clock: Clock, keys: list[Ints]) -> bool:
+    """Whether it orders the rows that share a time, as hours or trials do within a day."""
+    hint, above, times = _rank(column)[0], _rank(clock.columns[-1])[0], _times_in(column)
+    is_coarse = clock.is_dated or above < Hint.TIME
+    if not is_coarse or hint is Hint.YEAR or count_distinct(clock.times) == len(times):
+        return False
     if column.kind is ColumnKind.DURATIONS:
-        return hint <= Hint.TIME or runs_one_way(np.diff(_times_in(column)))
-    if hint is Hint.WEEK and above is Hint.MONTH:  # A week may lie in two months.
-        return False
-    follows_hour = Hint.HOUR <= above < hint or (above is Hint.SECOND and says(column.name, "ms"))
-    return (hint <= Hint.HOUR and is_calendar_part(column)) or (follows_hour and hint <= Hint.TIME)
-
-
-def _parts_ties(
-    column: Column, clock: Clock, owners: list[Ints], columns: Sequence[Column]
-) -> bool:
-    """Whether it orders each owner's rows that share a time, as trials do within a day."""
-    hint, times, keys = hint_of(column.name), _times_in(column), [*owners, combine(clock.times)]
-    only_numbers_rows = hint >= Hint.TICK and count_distinct(times) == len(times)
-    if only_numbers_rows or column.name == _TIME_OR_TEMPERATURE:
-        return False
-    if hint is Hint.TIME and not runs_one_way(np.diff(times)):  # Text may tell the rows apart.
-        keys = [*keys, *(c.codes().codes for c in columns if c.kind is ColumnKind.SYMBOLS)]
-    is_finer = count_distinct(times, *keys) > 1.5 * count_distinct(*keys)
-    return is_finer and (hint is Hint.TIME or _acts_as_clock(column, times, keys))
-
-
-def _acts_as_clock(column: Column, times: Floats, owners: list[Ints]) -> bool:
-    """It runs one way for each owner or, if the rows are shuffled, gives each a time only once."""
-    hint, steps = Hint.TICK if column.is_row_names else hint_of(column.name), np.diff(times)
-    is_ordered = _is_ordered(unwrap(times, _PERIODS[hint]) if hint in _PERIODS else times, owners)
-    is_counter = Hint.TICK <= hint <= Hint.SESSION
-    if is_ordered and not is_counter and column.name != _TIME_OR_TEMPERATURE:
-        return True
-    ticks, repeats = np.unique(times, return_counts=True)
-    is_unique = count_distinct(times, *owners) >= 0.95 * len(times)
-    # In a panel every tick has the same few rows, one for each owner.
-    is_panel = (
-        hint <= Hint.ROUND
-        and np.ptp(repeats) == 0
-        and len(ticks) > max(2, repeats[0] * (hint is Hint.ROUND))
+        return hint <= Hint.TIME or runs_one_way(np.diff(times))
+    if is_calendar_part(column) and (hint <= Hint.HOUR or above in (Hint.HOUR, Hint.MINUTE)):
+        return count_distinct(clock.times, times) > count_distinct(clock.times)
+    keys = [*keys, patterns.combine(clock.times)]
+    ticks, before, after = (
+        count_distinct(times),
+        count_distinct(*keys),
+        count_distinct(times, *keys),
     )
-    if is_ordered and is_counter:
-        return bool(is_unique or is_panel or 2 * np.count_nonzero(steps) > len(steps))
-    if hint in (Hint.TIMED, Hint.NONE) or not (is_unique or is_panel) or len(ticks) < 2:
+    if hint is Hint.NONE or after < 1.5 * before or (hint >= Hint.COUNTER and ticks == len(times)):
         return False
-    is_grid = is_even(np.diff(ticks))
-    if column.name != _TIME_OR_TEMPERATURE and (
-        column.is_row_names or (says(column.name, "t|time") and not is_grid)
-    ):
-        raise _doubt([column], f"The rows are not in the order of {quoted(column.name)}.")
-    return is_grid or hint <= Hint.HOUR or says(column.name, r"\w*stamp|ts|elapsed|date|clock")
+    fills_grid = after >= 0.95 * len(times) and 2 * after >= ticks * before
+    return fills_grid or _is_ordered(times, keys, hint)
 
 
-def _is_ordered(times: Floats, owners: list[Ints]) -> bool:
-    """In the whole file, for each owner, or in short runs that all begin at the same time."""
-    steps = np.diff(times)
-    restarts = times[1:][steps < 0]
-    if 1 < len(restarts) <= (steps > 0).sum() / 2 and (restarts == times[0]).all():
-        return True
-    if runs_one_way(steps) or not owners:
-        return runs_one_way(steps)
-    order = np.lexsort(owners)
-    is_within = np.all([np.diff(codes[order]) == 0 for codes in owners], axis=0)
-    return runs_one_way(np.diff(times[order])[is_within])
-
-
-def _choose_dates(columns: list[Column]) -> Column | None:
-    """The one that is named only for time, or else the one that the rows follow."""
-    plain = [column for column in columns if hint_of(column.name) <= Hint.TIME]
-    if len(plain or columns) < 2:
-        return next(iter(plain or columns), None)
-    filled = [c for c in plain or columns if np.isnan(c.numbers()).mean() < 0.1] or columns
-    times = {column: _times_in(column) for column in filled}
-    counts = {column: count_distinct(times[column]) for column in filled}
-    finest = sorted(
-        (column for column in filled if 2 * counts[column] > max(counts.values())),
-        key=lambda column: (not says(column.name, "start|begin|from|open"), -counts[column]),
+def _is_ordered(times: Floats, keys: list[Ints], hint: Hint) -> bool:
+    """It runs one way, for each owner or in the file. Unless it names a time, it seldom rests."""
+    return any(
+        runs_one_way(steps) and (hint <= Hint.TIMED or 2 * np.count_nonzero(steps) > len(steps))
+        for steps in (np.diff(times), steps_within(times, keys))
     )
-    followed = [column for column in finest if runs_one_way(np.diff(times[column]))]
-    first = max(followed, key=lambda c: abs(np.sign(np.diff(times[c])).sum()), default=finest[0])
-    order = np.argsort(times[first], kind="stable")
-    agreement = [np.mean(np.diff(times[column][order]) >= 0) for column in finest]
-    if min(agreement) < (0.5 if followed else 0.9):
-        raise _doubt(
-            finest, "Several columns hold dates, and they put the rows in different orders."
-        )
-    return first
 
 
-def _start_clock(column: Column, times: Floats) -> Clock:
-    if column.kind is ColumnKind.DURATIONS:  # 23:59 is read as minutes and seconds.
-        times = unwrap(times, DAY if times.max() >= DAY / 60 else DAY / 60)
-    elif period := _PERIODS.get(hint_of(column.name)):
-        times = unwrap(times, period)
-    return Clock((column,), times, holds_dates(column) or hint_of(column.name) is Hint.YEAR)
+def _is_stopwatch(column: Column) -> bool:
+    """It starts at 0 for each recording, and isn't the time of day."""
+    times = _times_in(column)
+    is_timed = hint_of(column.name) in (Hint.TIME, Hint.TIMED) and column.kind.holds_numbers
+    ends_a_day = any(0.9 * length < times.max() <= length for length in _DAY_LENGTHS)
+    return is_timed and times.min() == 0 and not ends_a_day
 
 
 def _times_in(column: Column) -> Floats:
     """An empty cell has the time above it. A countdown is made to rise."""
-    if column.kind is ColumnKind.SYMBOLS and is_calendar_part(column):
+    if column.kind is ColumnKind.SYMBOLS and None not in map(_ordinal, column.codes().symbols):
         codes, names = column.codes()
         times = np.array([*map(_ordinal, names), np.nan], dtype=np.float64)[codes]
     else:
         times = column.numbers()
-    is_missing = np.isnan(times)
-    if is_missing.all():
+    if (is_missing := np.isnan(times)).all():
         raise InputError(f"The column {quoted(column.name)} has no times.", option="--time")
-    times = np.nan_to_num(fill_down(times, is_missing), nan=times[is_missing.argmin()])
+    if is_missing.any():
+        times = np.nan_to_num(patterns.fill_down(times, is_missing), nan=times[is_missing.argmin()])
     is_countdown = says(column.name, "left|remaining|clock|ago|bp|to|until|before")
     return -times if is_countdown and np.sign(np.diff(times)).sum() < 0 else times
 
 
 def _ordinal(name: str) -> int | None:
     """For `March`, `Q1` and `Tháng 3`."""
-    digits = "".join(filter(str.isdecimal, words_of(name)))
-    return int(digits[:9]) if digits else month_number(name)
+    number = re.search(r"\d{1,9}", name)
+    return int(number[0]) if number else month_number(name)
 
 
-def _is_axis(column: Column, is_first: bool) -> bool:
-    if (values := numbers_in(column)) is None:
-        return False
-    if _is_unix_time(values) and column.kind is ColumnKind.COUNTS:
-        return bool(np.ptp(values) < 0.05 * values.min() or runs_one_way(np.diff(values)))
-    return is_ramp(values, is_first) and runs_one_way(np.diff(values), rising=True)
-
-
-def _is_unix_time(values: Floats) -> bool:
-    low, high = _UNIX_SECONDS
-    return any(
-        low * unit < values.min() and values.max() < high * unit for unit in (1, 1e3, 1e6, 1e9)
-    )
-
-
-def _doubt(columns: Sequence[Column], question: str) -> AmbiguousInputError:
+def _doubt(names: list[str], question: str) -> AmbiguousInputError:
     meanings = [
-        Meaning(f"{quoted(column.name)} says when each row was observed.", {"--time": column.name})
-        for column in columns
+        Meaning(f"{quoted(n)} says when each row was observed.", {"--time": n}) for n in names
     ]
     as_saved = Meaning("The rows are in the right order already.", {"--time": "none"})
     return AmbiguousInputError(question, [*meanings, as_saved])

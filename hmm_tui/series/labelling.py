@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from hmm_tui.formats.tables.table import MISSING, Column, ColumnKind, Table
-from hmm_tui.series.column_names import Hint, hint_of, says
+from hmm_tui.series.column_names import is_named_like_id, says
 from hmm_tui.series.patterns import numbers_in, run_starts
 from hmm_tui.series.recording import Recording
 from hmm_tui.series.roles import Roles
@@ -100,7 +100,7 @@ def _require_labels(column: Column, *, as_classes: bool) -> None:
     codes, names = column.codes()
     codes = codes[codes != MISSING]
     is_sparse = len(codes) < 3 * len(names) or column.kind is ColumnKind.NUMBERS
-    is_named_id = Hint.TRIAL <= hint_of(column.name) <= Hint.SUBJECT and not as_classes
+    is_named_id = is_named_like_id(column) and not as_classes
     if (
         len(names) > MAX_STATES
         or len(column.codes().codes) == len(names) > 4

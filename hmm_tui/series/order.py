@@ -8,9 +8,9 @@ import numpy as np
 from hmm_tui.formats.tables.table import MISSING, NO_COLUMN, Column, ColumnKind, Table
 from hmm_tui.formats.tables.times import DAY
 from hmm_tui.series.clock import Clock, clock_of, find_clock
-from hmm_tui.series.column_names import Hint, hint_of
-from hmm_tui.series.ids import SHORTEST_MEAN_RUN, find_ids, id_codes, named_like_ids
-from hmm_tui.series.patterns import combine, count_distinct, is_even, run_starts
+from hmm_tui.series.column_names import Hint, hint_of, is_named_like_id
+from hmm_tui.series.ids import SHORTEST_MEAN_RUN, check_nesting, find_ids
+from hmm_tui.series.patterns import combine, count_distinct, id_codes, is_even, run_starts
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.quoting import quoted
@@ -40,10 +40,12 @@ def order_rows(
     free = [column for column in table.columns if column not in (*taken, *ids, *parts)]
     clock = clock_of(parts) if parts else None
     if not time:
-        clock = find_clock(free, {**named_like_ids(free), **{c: id_codes(c) for c in ids}})
+        clock = find_clock(free, [*ids, *filter(is_named_like_id, free)])
     if sequence != NO_COLUMN:
         free = [column for column in free if not clock or column not in clock.columns]
         ids = find_ids(free, clock, ids, may_ask=may_ask)
+    if clock and ids and not time and not sequence:
+        check_nesting(ids, clock)
     rows, starts, notes = _gather(table, ids, clock)
     if clock:
         rows, starts, more = _sort_by_time(clock, rows, starts, may_restart=sequence != NO_COLUMN)

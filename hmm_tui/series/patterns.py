@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from hmm_tui.formats.tables.table import Column, ColumnKind
+from hmm_tui.formats.tables.table import MISSING, Column, ColumnKind
 from hmm_tui.support.arrays import Bools, Floats, Ints
 from hmm_tui.support.errors import InputError
 
@@ -29,6 +29,16 @@ def run_starts(values: NDArray[Any]) -> Ints:
     return np.flatnonzero(np.append(len(values) > 0, values[1:] != values[:-1]))
 
 
+def count_runs(values: NDArray[Any]) -> int:
+    return len(run_starts(values))
+
+
+def id_codes(column: Column) -> Ints:
+    """An empty cell continues the id above it."""
+    codes = column.codes().codes
+    return fill_down(codes, codes == MISSING)
+
+
 def fill_down(values: Values, is_missing: Bools) -> Values:
     """A spreadsheet's merged cell is saved in its first row alone."""
     if not is_missing.any():
@@ -38,20 +48,27 @@ def fill_down(values: Values, is_missing: Bools) -> Values:
 
 def combine(*columns: NDArray[Any]) -> Ints:
     """A code from 0 for each different row of these columns."""
-    codes = np.unique(columns[0], return_inverse=True)[1]
-    for column in columns[1:]:
-        values, inner = np.unique(column, return_inverse=True)
-        codes = np.unique(codes * len(values) + inner, return_inverse=True)[1]
+    codes = _rank(columns[0])
+    for inner in map(_rank, columns[1:]):
+        codes = _rank(codes * (inner.max() + 1) + inner)
     return codes
+
+
+def _rank(values: NDArray[Any]) -> Ints:
+    """Small whole numbers are counted, which is far quicker than sorting them."""
+    if values.dtype.kind == "i" and values.min() >= 0 and values.max() < 4 * len(values):
+        ranks: Ints = (np.cumsum(np.bincount(values) > 0) - 1)[values]
+        return ranks
+    return np.unique(values, return_inverse=True)[1]
 
 
 def count_distinct(*columns: NDArray[Any]) -> int:
     if (np.diff(columns[0]) > 0).all():
         return len(columns[0])
-    return len(run_starts(np.sort(columns[0] if len(columns) == 1 else combine(*columns))))
+    return count_runs(np.sort(columns[0] if len(columns) == 1 else combine(*columns)))
 
 
-def is_even(steps: Floats, share: float = 0.75, tolerance: float = 0.12) -> bool:
+def is_even(steps: Floats, share: float = 0.75, tolerance: float = 0.05) -> bool:
     """By default, months and working days are even enough."""
     usual = np.median(steps[:10_000]) if len(steps) else 0
     return bool(usual and np.mean(np.abs(steps - usual) <= tolerance * abs(usual)) >= share)
@@ -67,14 +84,21 @@ def runs_one_way(steps: Floats, *, rising: bool = False) -> bool:
     return len(onward) >= 8 * len(back) or is_even(onward, 0.95)
 
 
-def is_ramp(values: Floats, is_first: bool = False) -> bool:
-    """Even steps, as a counter takes. A measurement seldom takes whole ones, or starts at 0."""
+def steps_within(values: Floats, keys: list[Ints]) -> Floats:
+    """From each row to the next one that has the same keys."""
+    if not keys:
+        return np.diff(values)
+    codes = combine(*keys)
+    rows = np.argsort(codes, kind="stable")
+    steps: Floats = np.diff(values[rows])[np.diff(codes[rows]) == 0]
+    return steps
+
+
+def is_ramp(values: Floats, *, rising: bool = False) -> bool:
+    """Even steps, as a counter takes. Rounding may vary them, as from 0.033 to 0.034."""
     steps = np.diff(values[:10_000])
-    if len(values) < _SHORTEST_RAMP or not runs_one_way(steps):
+    if len(values) < _SHORTEST_RAMP or not runs_one_way(steps, rising=rising):
         return False
     onward = steps[np.sign(steps) == np.sign(np.median(steps))]
-    # 30 frames a second, to three decimals, steps by 0.033 and 0.034.
     is_rounded = len(np.unique(onward.round(9))) == 2
-    if 2 * len(onward) <= len(steps) or not is_even(onward, 0.95, 0.04 if is_rounded else 1e-4):
-        return False
-    return bool(is_first or values[0] == 0 or (values[0] % 1 == 0 and np.median(steps) % 1 == 0))
+    return 2 * len(onward) > len(steps) and is_even(onward, 0.95, 0.04 if is_rounded else 1e-4)

@@ -9,13 +9,14 @@ import numpy as np
 
 from hmm_tui.formats.tables.table import Column, ColumnKind, Table, name_key
 from hmm_tui.series.clock import holds_dates, is_calendar_part
-from hmm_tui.series.column_names import Hint, hint_of, says, says_identifier
+from hmm_tui.series.column_names import Hint, hint_of, is_named_like_id, says, says_identifier
 from hmm_tui.series.order import RowOrder, order_rows
-from hmm_tui.series.patterns import is_ramp, numbers_in, run_starts, runs_one_way
+from hmm_tui.series.patterns import count_distinct, is_ramp, numbers_in, run_starts, runs_one_way
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.quoting import quoted
 
 _ADDED_BY_DECODING = re.compile(r"(decoded)*(class)?confidence|p\(.+\)")
+_MOMENTS = r"start|end|at|sunrise|sunset|bed(time)?|wake\w*|arrival|departure"
 _MANY_LABELS = 20
 _TEXT, _LABELS, _COUNTER, _CONSTANT = "text", "labels", "a counter", "constant in each sequence"
 
@@ -101,7 +102,7 @@ def _taken(table: Table, asked: Roles) -> list[Column]:
     plain = [
         column
         for column in table.columns
-        if (hint_of(column.name) is Hint.TIMED or hint_of(column.name) > Hint.CYCLE)
+        if (hint_of(column.name) is Hint.TIMED or hint_of(column.name) >= Hint.LABEL)
         and column.kind not in (ColumnKind.DATES, ColumnKind.EMPTY)
         and column not in truth
     ]
@@ -128,56 +129,63 @@ def _observed(table: Table, reasons: dict[Column, str], wants_symbols: bool) -> 
 def _why_left_out(column: Column, order: RowOrder) -> str:
     """Empty for a measurement. A name alone never leaves a column out: its cells must agree."""
     hint, kind = hint_of(column.name), column.kind
-    is_calendar = (is_calendar_part(column) and not says(column.name, "min|sec|hr")) or (
-        hint is Hint.CYCLE and kind is not ColumnKind.NUMBERS
-    )
-    is_time_of_day = kind is ColumnKind.DURATIONS and says(
-        column.name, "start|end|at|sunrise|sunset|bed(time)?|wake\\w*|arrival|departure"
-    )
     if kind is ColumnKind.EMPTY:
         return "empty"
     if order.clock and column in order.clock.columns:
         return "the order of the rows"
-    if holds_dates(column) or is_calendar or is_time_of_day:
+    is_calendar = is_calendar_part(column) and not says(column.name, "min|mm|sec|hr")
+    is_time_of_day = kind is ColumnKind.DURATIONS and says(column.name, _MOMENTS)
+    is_weekday = kind is ColumnKind.COUNTS and says(
+        column.name, "^(week ?day|day ?of ?week|dow|thứ)$"
+    )
+    if holds_dates(column) or is_calendar or is_time_of_day or is_weekday:
         return "dates or times"
-    if hint in (Hint.LABEL, Hint.STATE) and _holds_labels(column, hint):
+    if hint is Hint.LABEL and _holds_labels(column):
         return _LABELS
-    is_id = Hint.TRIAL <= hint <= Hint.ID and says_identifier(column.name)
     if kind is ColumnKind.SYMBOLS:
         codes, names = column.codes()
-        is_named_id = Hint.TRIAL <= hint <= Hint.SUBJECT or is_id
-        return "ids" if is_named_id or len(names) > max(0.9 * len(codes), 20) else _TEXT
-    if kind is ColumnKind.COUNTS and (is_id or column.is_row_names or says(column.name, "code")):
-        return _COUNTER if says(column.name, "code") else "ids or numbering"
+        return (
+            "ids" if is_named_like_id(column) or len(names) > max(0.9 * len(codes), 20) else _TEXT
+        )
+    if kind is ColumnKind.COUNTS and (says_identifier(column.name) or column.is_row_names):
+        return "ids or numbering"
     try:
-        values = column.numbers() if order.rows is None else column.numbers()[order.rows]
+        return _why_not_measured(column, order)
     except InputError:  # It is raised again when the column is read.
         return ""
+
+
+def _why_not_measured(column: Column, order: RowOrder) -> str:
+    """Judges numbers by their steps within the sequences."""
+    hint, is_whole = hint_of(column.name), column.kind is ColumnKind.COUNTS
+    values = column.numbers() if order.rows is None else column.numbers()[order.rows]
     if _ADDED_BY_DECODING.fullmatch(name_key(column.name)) and not (abs(values - 0.5) > 0.5).any():
         return "a decoder's output"
     is_present = ~np.isnan(values)
     sequences = np.repeat(np.arange(len(order.names)), np.diff(order.offsets))[is_present]
-    steps = np.diff(values[is_present])[np.diff(sequences) == 0]
+    values = values[is_present]
+    steps = np.diff(values)[np.diff(sequences) == 0]
     if len(steps) >= 2 and not steps.any():
         return _CONSTANT
-    is_rising = runs_one_way(steps, rising=True)
-    if is_rising and (hint <= Hint.TIMED or kind is ColumnKind.DURATIONS) and column.name != "T":
-        return "dates or times"
-    is_counter = is_rising and kind is ColumnKind.COUNTS and Hint.TICK <= hint <= Hint.SESSION
-    # 1, 1, 1, 2, 2, 2 numbers the parts of a recording. Beside a clock it may be a dose.
-    is_numbering = (
-        not order.clock and set(np.unique(steps)) == {0, 1} and 2 <= steps.sum() < len(steps) / 10
+    is_named = (
+        hint <= Hint.TIMED
+        or column.kind is ColumnKind.DURATIONS
+        or (is_whole and hint <= Hint.PART)
     )
-    is_numbering = is_numbering and np.nanmin(values) <= 1 < np.nanmax(values)
-    return _COUNTER if is_counter or is_numbering or is_ramp(values[is_present]) else ""
+    if is_named and column.name != "T" and runs_one_way(steps, rising=True):
+        return _COUNTER
+    # 1, 1, 1, 2, 2, 2 numbers the parts of a recording. Beside a clock it may be a dose.
+    is_numbering = not order.clock and values.min() <= 1 and np.isin(steps, (0, 1)).all()
+    if is_numbering and 2 <= steps.sum() < len(steps) / 10:
+        return _COUNTER
+    return _COUNTER if is_ramp(values) or (is_whole and says(column.name, "code")) else ""
 
 
-def _holds_labels(column: Column, hint: Hint) -> bool:
+def _holds_labels(column: Column) -> bool:
     """A few values. Under a name such as `activity`, numbers must also stay for a while."""
-    if column.kind in (ColumnKind.SYMBOLS, ColumnKind.FLAGS):
-        return True
-    values = numbers_in(column)
-    if values is None or (values % 1).any() or len(np.unique(values)) > _MANY_LABELS:
+    if (values := numbers_in(column)) is None:
+        return column.kind in (ColumnKind.SYMBOLS, ColumnKind.FLAGS)
+    if (values % 1).any() or count_distinct(values) > _MANY_LABELS:
         return False
     lengths = np.diff(run_starts(values), append=len(values))
-    return hint is Hint.LABEL or says_identifier(column.name) or bool(np.median(lengths) > 1)
+    return says(column.name, r"\w*(label|class|truth|id)|true|nhãn") or bool(np.median(lengths) > 1)

@@ -49,6 +49,7 @@ from hmm_tui.support.quoting import quoted
 _SAMPLE_PIECES = 4
 _SAMPLE_CELLS = 40
 _FEWEST_SYMBOLS = 8
+_DOTTED_TIME = re.compile(r"([01]?\d|2[0-3])\.(?P<minute>[0-5]\d)\.[0-5]\d")
 # Not 1.000, which may be a thousand.
 _WHOLE_WITH_DECIMALS = re.compile(r"-?\d{1,15}([.,](0{1,2}|0{4,})|(\.\d+)?[eE][-+]\d\d)")
 
@@ -92,6 +93,8 @@ class TextColumn(Column):
     def kind(self) -> ColumnKind:
         if not self._sample:
             return ColumnKind.EMPTY
+        if self._has_dotted_times:
+            return ColumnKind.DURATIONS
         if 2 * sum(map(times.is_time, self._sample)) > len(self._sample):
             is_dated = 2 * sum(map(times.is_date, self._sample)) > len(self._sample)
             return ColumnKind.DATES if is_dated else ColumnKind.DURATIONS
@@ -150,8 +153,18 @@ class TextColumn(Column):
         return []
 
     @cached_property
+    def _has_dotted_times(self) -> bool:
+        """18.30.00 has the shape of a date, but 30 is no month."""
+        found = [match for cell in self._sample if (match := _DOTTED_TIME.fullmatch(cell.strip()))]
+        is_most = 2 * len(found) > len(self._sample)
+        return is_most and any(not 1 <= int(match["minute"]) <= 12 for match in found)
+
+    @cached_property
     def _seconds(self) -> Floats:
-        fields = times.read_fields(self._pieces, self._starts)
+        pieces = self._pieces
+        if self._has_dotted_times:
+            pieces = [piece.replace(".", ":") for piece in pieces]
+        fields = times.read_fields(pieces, self._starts)
         for row in np.flatnonzero(np.isnan(fields["is_time"])).tolist():
             if not is_missing(self.text(row)):
                 raise InputError(

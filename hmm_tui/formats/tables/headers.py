@@ -161,7 +161,9 @@ def _top_above_values(rows: list[Row], values: frozenset[int]) -> Top:
         filled = len(_filled(cells))
         is_wide = 2 * (filled + (not cells[0].strip())) > width
         could_be_setting = words or 2 * len(cells) <= width
-        if header is not None:
+        if numbers and filled > width and _has_names_below(below, values):
+            header = None  # A wider table above, such as a station's details.
+        elif header is not None:
             if not filled or _is_units(cells, values):
                 continue
             if numbers or not words or not _is_better_header(rows[at], rows[header]):

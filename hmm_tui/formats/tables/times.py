@@ -18,21 +18,8 @@ from hmm_tui.support.arrays import Floats, Ints
 DAY = 86_400
 Fields = dict[str, Floats]  # by the names of the groups below; NaN where a cell has no such field
 
-_MONTHS = (
-    "jan",
-    "feb",
-    "m[a?]r",
-    "apr",
-    "ma[yi]",
-    "jun",
-    "jul",
-    "aug",
-    "sep",
-    "o[ck]t",
-    "nov",
-    "de[cz]",
-)
-_NAME = rf"(?P<name>(?:{'|'.join(_MONTHS)})[a-z]{{0,6}})\.?"
+_MONTHS = "jan|feb|m[a?]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz]"
+_NAME = rf"(?P<name>(?:{_MONTHS})[a-z]{{0,6}})\.?"
 _YEAR, _ANY_YEAR = "(?P<year>0000)", "(?P<year>0000|00)"
 _MONTH, _DAY = "(?P<month>00?)", "(?P<day>00?)(?:st|nd|rd|th)?"
 # A character outside ASCII is `?` in a shape, as in `th?ng` for `tháng`.
@@ -82,7 +69,9 @@ def is_date(cell: str) -> bool:
 def month_number(name: str) -> int | None:
     """From 1, for `Jan` or `January`."""
     shape = _shape_of(name).decode().lower()
-    return next((n for n, start in enumerate(_MONTHS, 1) if re.match(start, shape)), None)
+    return next(
+        (n for n, start in enumerate(_MONTHS.split("|"), 1) if re.match(start, shape)), None
+    )
 
 
 def read_fields(pieces: list[str], starts: list[int]) -> Fields:
@@ -176,6 +165,8 @@ def to_seconds(fields: Fields, order: str) -> Floats:
     if "year" not in fields and "name" not in fields:
         return time
     month = field("month", 1) + (field("name", 1) + 3 * field("quarter", 1) - 5)
+    if "day" not in fields and not 0 <= month.min() <= month.max() < 12:
+        month = np.zeros(1)  # 1985-86 is a season.
     year = field("year", 1972)  # A leap year, so that a date with none may be 29 February.
     year = year + (year < 100) * 1900 + (year < 69) * 100
     months = (12 * (year - 1970) + month).astype(np.int64)
