@@ -41,6 +41,20 @@ EXAMPLES = (
         "Synthetic strokes. Each class has its own HMM, and the likeliest one names the gesture.",
         sample="synthetic-gestures.csv",
     ),
+    Example(
+        "Eisner's ice creams",
+        "ice-cream",
+        "trellis",
+        "A diary of ice creams eaten. Press v for forward, backward and each day's posterior.",
+        sample="ice-cream.txt",
+    ),
+    Example(
+        "Janet will back the bill",
+        "janet",
+        "trellis",
+        "Jurafsky and Martin's example. Space fills Viterbi's table a cell at a time.",
+        sample="janet.txt",
+    ),
 )
 
 _WEARABLE, _KNEE = "synthetic-wearable.csv", "synthetic-knee.csv"
