@@ -1,5 +1,6 @@
 """The entry point, where every error becomes a message."""
 
+import atexit
 import gc
 import os
 import sys
@@ -17,6 +18,7 @@ def main(arguments: list[str] | None = None) -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     if arguments is None:
         arguments = sys.argv[1:]
+        atexit.register(gc.freeze)  # Collecting at exit would take longer than tagging a sentence.
     try:
         try:
             _run(arguments)

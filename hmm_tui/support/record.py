@@ -112,18 +112,26 @@ class Record:
 
     def ints(self, name: str, shape: Shape, *, below: int = 2**53) -> Ints:
         """Counts or indices, from 0 up to but not including `below`."""
-        array = self._array(name, shape, "iu").astype(np.int64, order="C")
-        if array.size and not 0 <= array.min() <= array.max() < below:
-            raise self.refuse(name, f"holds a number outside 0 to {below - 1}")
-        return array
+        return self._whole_numbers(name, shape, below).astype(np.int64, order="C")
+
+    def small_ints(self, name: str, shape: Shape, *, below: int = 256) -> NDArray[np.uint8]:
+        """As `ints`, for a large table of numbers that fit in a byte."""
+        return np.ascontiguousarray(self._whole_numbers(name, shape, below), np.uint8)
 
     def rising(self, name: str, *, below: int) -> Ints:
         """Different indices in order, from what `as_rises` made of them."""
-        numbers = self.ints(name, (None,), below=below).cumsum()
+        numbers = self.ints(name, (None,), below=below)
+        numbers.cumsum(out=numbers)
         # Each rise is below the bound, so an overflow would show as a fall.
         if (numbers[1:] <= numbers[:-1]).any() or numbers.max(initial=0) >= below:
             raise self.refuse(name, f"must lead to different numbers from 0 to {below - 1}")
         return numbers
+
+    def _whole_numbers(self, name: str, shape: Shape, below: int) -> NDArray[Any]:
+        array = self._array(name, shape, "iu")
+        if array.size and not 0 <= int(array.min()) <= int(array.max()) < below:
+            raise self.refuse(name, f"holds a number outside 0 to {below - 1}")
+        return array
 
     def _part(self, name: str, entries: Any) -> Self:
         if not isinstance(entries, dict):

@@ -15,7 +15,6 @@ from hmm_tui.support.phrasing import counted
 from hmm_tui.support.progress import Progress, silently
 from hmm_tui.support.record import Provenance, Record
 from hmm_tui.text.conventions import Conventions, learn_conventions
-from hmm_tui.text.evidence.sentence import ScoredSentence
 from hmm_tui.text.segmenter.hmm import Segmenter
 from hmm_tui.text.sentences import Word, locate, words_in
 from hmm_tui.text.splitter import Joins, Segmentation, Splitter
@@ -25,6 +24,7 @@ from hmm_tui.text.taggers.smoothed import SmoothedTagger
 from hmm_tui.text.training_data import TrainingData
 
 if TYPE_CHECKING:
+    from hmm_tui.text.evidence.sentence import ScoredSentence
     from hmm_tui.text.retraining import Retraining
 
 TAG_COLUMNS = ("upos", "xpos")
@@ -191,7 +191,7 @@ class TextModel:
         listed = tuple(dict.fromkeys([*self.listed_words, *words]))
         return replace(self, tagger=self.tagger.with_words(words), listed_words=listed)
 
-    def reading(self, words: Sequence[str]) -> ScoredSentence:
+    def reading(self, words: Sequence[str]) -> "ScoredSentence":
         """The tagger's, which also says where its counts come from."""
         scored = self.tagger.reading(words)
         scored.sources = self.sources

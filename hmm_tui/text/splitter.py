@@ -10,7 +10,6 @@ from hmm_tui.lattice import inference
 from hmm_tui.support.arrays import in_batches
 from hmm_tui.text.contractions import expand_contractions
 from hmm_tui.text.conventions import Conventions
-from hmm_tui.text.evidence.syllables import ScoredSyllables
 from hmm_tui.text.listed_words import ListedWords
 from hmm_tui.text.segmenter.hmm import Segmenter
 from hmm_tui.text.sentences import Word, sentences_of, words_in
@@ -118,6 +117,8 @@ class Splitter:
         self, segmenter: Segmenter, tokens: tuple[str, ...], forced: Mapping[int, bool]
     ) -> tuple[list[str], ScoredInput]:
         """Keeps recent sentences, so that after a key press only the changed one is scored."""
+        from hmm_tui.text.evidence.syllables import ScoredSyllables
+
         key = tokens, tuple(forced.items())
         if (found := self._recent.get(key)) is None:
             if len(self._recent) >= _RECENT_SENTENCES:

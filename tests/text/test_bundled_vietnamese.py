@@ -74,6 +74,8 @@ def test_the_file_is_small_and_credits_its_sources():
     assert (BUNDLED_MODELS / "vi.hmm").stat().st_size <= 8_000_000
     for name in ("VTB", "Wikipedia", "Tatoeba", "Wiktionary", "XLM-RoBERTa"):
         assert name in VI.provenance.credit
+    [note] = VI.reading(["tôi"]).notes(0)
+    assert "weighted" in note and "model-labelled" in note
     assert [source.name for source in VI.sources if not source.is_model_labelled] == ["VTB train"]
 
 

@@ -123,6 +123,5 @@ def test_an_explanation_says_which_counts_are_model_labelled():
     sources = (CountSource("a treebank", 900, 3), CountSource("an encyclopedia", 5000, 1, True))
     model = replace(hmm_tui.load("vi-textbook"), sources=sources)
     assert model.reading(["học"]).notes(0) == [
-        "Counts come from a treebank: 900 words, each counted 3 times.",
-        "Counts come from an encyclopedia: 5,000 words of model-labelled text.",
+        "Counts are weighted, from 5,900 words, 84.7% of them model-labelled."
     ]

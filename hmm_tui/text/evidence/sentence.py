@@ -10,6 +10,7 @@ from hmm_tui.analysis.scored_input import Contribution, Evidence, ScoredInput, S
 from hmm_tui.analysis.terminology import WORDS
 from hmm_tui.lattice.dense import Lattice
 from hmm_tui.support.arrays import Floats
+from hmm_tui.support.phrasing import percent
 from hmm_tui.text.evidence.comparisons import rate_of, split_mixtures, with_remainder, word_rate
 from hmm_tui.text.evidence.counts import amount
 from hmm_tui.text.taggers.backoff import Level
@@ -23,11 +24,10 @@ _FOLLOWED = "after {context} came {tag} {rate}"
 _FOLLOWED_BOTH = "after {context} came {tag} {rate}, and {loser} {loser_rate}"
 _BEGAN_BOTH = "sentences began with {tag} {rate}, and with {loser} {loser_rate}"
 _OVERALL = "{tag} came {rate} after any tag"
-_SOURCE = "Counts come from {name}: {words} words."
-_WEIGHTED_SOURCE = "Counts come from {name}: {words} words, each counted {weight:g} times."
-_MODEL_LABELLED = "Counts come from {name}: {words} words of model-labelled text."
+_WEIGHTED = "Counts are weighted, from {words} words."
+_MODEL_LABELLED = "Counts come from {words} words, {share} of them model-labelled."
 _WEIGHTED_MODEL_LABELLED = (
-    "Counts come from {name}: {words} words of model-labelled text, each counted {weight:g} times."
+    "Counts are weighted, from {words} words, {share} of them model-labelled."
 )
 
 
@@ -71,15 +71,15 @@ class ScoredSentence(ScoredInput):
         return [] if word == read_as else [f"{word} was taken for {read_as}."]
 
     def notes(self, position: int) -> list[str]:
-        notes = []
-        for source in self.sources:
-            if source.is_model_labelled:
-                template = _MODEL_LABELLED if source.weight == 1 else _WEIGHTED_MODEL_LABELLED
-            else:
-                template = _SOURCE if source.weight == 1 else _WEIGHTED_SOURCE
-            words = amount(source.words)
-            notes.append(template.format(name=source.name, words=words, weight=source.weight))
-        return notes
+        words = sum(source.words for source in self.sources)
+        labelled = sum(source.words for source in self.sources if source.is_model_labelled)
+        if any(source.weight != 1 for source in self.sources):
+            template = _WEIGHTED_MODEL_LABELLED if labelled else _WEIGHTED
+        elif labelled:
+            template = _MODEL_LABELLED
+        else:
+            return []
+        return [template.format(words=amount(words), share=percent(labelled / max(words, 1)))]
 
     def emission_evidence(self, position: int, state: int, previous: int | None) -> Evidence:
         tag = state % len(self.labels)

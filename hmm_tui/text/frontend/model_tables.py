@@ -25,11 +25,14 @@ class TaggerTables(Result):
             "transitions": tagger.transition_matrix(),
             "typical_words": {tag: dict(tagger.typical_words(tag)) for tag in model.labels},
             "provenance": model.provenance,
+            **({"sources": model.sources} if model.sources else {}),
         }
 
     def as_plain(self) -> Iterator[Piece]:
         model = self.model
         yield from describe_origin(model, {})
+        if model.sources:
+            yield from ("", heading("Where the counts come from"), _tabulate_sources(model))
         yield from transition_tables(model.labels, model.tagger.transition_matrix())
         table = grid("", "", names=2)
         table.show_header = False
@@ -37,6 +40,14 @@ class TaggerTables(Result):
             words = model.tagger.typical_words(tag, _WORDS_SHOWN)
             table.add_row(chip(tag, model.labels), safe("  ".join(word for word, _ in words)))
         yield from ("", heading("Typical words"), table)
+
+
+def _tabulate_sources(model: TextModel) -> Piece:
+    table = grid("source", "labels", "words", "weight", names=2)
+    for source in model.sources:
+        labels = "model-labelled" if source.is_model_labelled else "as given"
+        table.add_row(safe(source.name), labels, f"{source.words:,}", f"{source.weight:g}")
+    return table
 
 
 def show_tagger(model: TextModel) -> Results:

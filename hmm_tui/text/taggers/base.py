@@ -15,7 +15,6 @@ from hmm_tui.support.errors import InputError
 from hmm_tui.support.progress import Progress, Step, silently
 from hmm_tui.support.quoting import listed, quoted
 from hmm_tui.support.record import Record
-from hmm_tui.text.evidence.sentence import ScoredSentence
 from hmm_tui.text.spelling import canonical
 from hmm_tui.text.taggers.vocabulary import (
     UNKNOWN,
@@ -28,6 +27,7 @@ from hmm_tui.text.taggers.vocabulary import (
 from hmm_tui.text.training_data import TaggedSentences, TrainingData
 
 if TYPE_CHECKING:
+    from hmm_tui.text.evidence.sentence import ScoredSentence
     from hmm_tui.text.taggers.misspelt import WordRespeller
 
 _CELLS_PER_BATCH = 1_000_000  # words × states: bounds the memory, whatever the input's size
@@ -93,7 +93,7 @@ class Tagger(ABC):
     def _lattice(self, words: Sequence[str], offsets: Ints) -> Lattice: ...
 
     @abstractmethod
-    def reading(self, words: Sequence[str]) -> ScoredSentence: ...
+    def reading(self, words: Sequence[str]) -> "ScoredSentence": ...
 
     @abstractmethod
     def _tag_probabilities(self, word: str) -> Floats:
@@ -252,7 +252,7 @@ class Tagger(ABC):
         return {
             "kind": self.kind,
             "tags": list(self.tags),
-            "words": list(self.vocabulary.words),
+            **self.vocabulary.to_record(as_keys=self.needs_format_2),
             "listed": {key: [self.tags[tag] for tag in tags] for key, tags in self.listed.items()},
             **self._parameters(),
         }

@@ -133,7 +133,7 @@ class Lexicon:
         if not np.bincount(tables.tags.cells // len(tags), minlength=len(vocabulary)).all():
             raise record.refuse("tags", "leaves a word without a count")
         unknown_words = UnknownWordModel.from_record(record.part("guess"), len(tags))
-        steps = record.ints("known_guesses", shape, below=_DEEPEST_STEP + 1).astype(np.uint8)
+        steps = record.small_ints("known_guesses", shape, below=_DEEPEST_STEP + 1)
         pruned = record.floats("pruned", (len(tags),), least=0) if "pruned" in record else None
         return cls(tags, vocabulary, tables, unknown_words, steps, pruned, Sums.from_record(record))
 

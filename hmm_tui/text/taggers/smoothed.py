@@ -4,7 +4,7 @@ import copy
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -14,8 +14,6 @@ from hmm_tui.support.errors import InputError
 from hmm_tui.support.progress import Progress
 from hmm_tui.support.record import Record
 from hmm_tui.text.doubt import Proposals
-from hmm_tui.text.evidence.sentence import ScoredSentence
-from hmm_tui.text.taggers import smoothed_training
 from hmm_tui.text.taggers.base import Tagger
 from hmm_tui.text.taggers.counts import SparseCounts
 from hmm_tui.text.taggers.emissions import LABEL_NOISE, WordEmissions, is_compiled
@@ -31,6 +29,9 @@ from hmm_tui.text.taggers.vocabulary import (
     require_text,
 )
 from hmm_tui.text.training_data import TaggedSentences, TrainingData
+
+if TYPE_CHECKING:
+    from hmm_tui.text.evidence.sentence import ScoredSentence
 
 _LIGHTEST, _HEAVIEST = 1e-4, 1e4  # weights, far beyond where the search can go
 _LARGE_VOCABULARY = 10_000  # From here on, scoring every word would be felt at start-up.
@@ -93,13 +94,15 @@ class SmoothedTagger(Tagger):
     def fill_lattice(self, encoded: Encoded) -> Lattice: ...
 
     @abstractmethod
-    def _score_sentence(self, sentence: EncodedSentence) -> ScoredSentence: ...
+    def _score_sentence(self, sentence: EncodedSentence) -> "ScoredSentence": ...
 
     @classmethod
     def train(cls, data: TrainingData, progress: Progress) -> Self:
+        from hmm_tui.text.taggers.smoothed_training import train_smoothed
+
         if data.smoothing and (problem := cls._find_fault(data.smoothing)):
             raise InputError(f"The smoothing weights {problem}.")
-        return smoothed_training.train_smoothed(cls, data, progress)
+        return train_smoothed(cls, data, progress)
 
     @classmethod
     def _find_fault(cls, weights: Mapping[str, float]) -> str | None:
@@ -176,7 +179,7 @@ class SmoothedTagger(Tagger):
     def respell(self, words: Sequence[str]) -> list[str]:
         return list(self._find(words, offsets_of([len(words)]))[0])
 
-    def reading(self, words: Sequence[str]) -> ScoredSentence:
+    def reading(self, words: Sequence[str]) -> "ScoredSentence":
         require_lists([words])
         require_text(words)
         offsets = offsets_of([len(words)])

@@ -1,7 +1,7 @@
 """The bigram tagger of the textbooks, simple enough to check by hand."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -9,7 +9,6 @@ from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.progress import Progress, Step
 from hmm_tui.support.record import Record
-from hmm_tui.text.evidence.textbook import TextbookSentence
 from hmm_tui.text.taggers.add_one import add_one
 from hmm_tui.text.taggers.base import Tagger
 from hmm_tui.text.taggers.counts import SparseCounts
@@ -20,6 +19,9 @@ from hmm_tui.text.taggers.vocabulary import (
     tags_of,
 )
 from hmm_tui.text.training_data import TaggedSentences, TrainingData
+
+if TYPE_CHECKING:
+    from hmm_tui.text.evidence.textbook import TextbookSentence
 
 UNSEEN_PAIR = 1e-6
 
@@ -82,7 +84,9 @@ class TextbookTagger(Tagger):
         lattice = Lattice(offsets, self._start, self._edges, emissions)
         return self._pin_listed(lattice, words)
 
-    def reading(self, words: Sequence[str]) -> TextbookSentence:
+    def reading(self, words: Sequence[str]) -> "TextbookSentence":
+        from hmm_tui.text.evidence.textbook import TextbookSentence
+
         return TextbookSentence(self, words, words, self.lattice([words]))
 
     def _tag_probabilities(self, word: str) -> Floats:

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from types import MappingProxyType
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,7 +10,6 @@ from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.limits import MAX_TRIGRAM_TAGS
-from hmm_tui.text.evidence.trigram import TrigramSentence
 from hmm_tui.text.taggers.add_one import add_one
 from hmm_tui.text.taggers.backoff import BackOff
 from hmm_tui.text.taggers.counts import SparseCounts
@@ -18,6 +18,9 @@ from hmm_tui.text.taggers.lexicon import Encoded
 from hmm_tui.text.taggers.smoothed import EncodedSentence, SmoothedTagger, Tables
 from hmm_tui.text.taggers.sums import Sums
 from hmm_tui.text.taggers.vocabulary import Tokens
+
+if TYPE_CHECKING:
+    from hmm_tui.text.evidence.trigram import TrigramSentence
 
 
 class TrigramTagger(SmoothedTagger):
@@ -96,5 +99,7 @@ class TrigramTagger(SmoothedTagger):
             next_block=self._next_block,
         )
 
-    def _score_sentence(self, sentence: EncodedSentence) -> TrigramSentence:
+    def _score_sentence(self, sentence: EncodedSentence) -> "TrigramSentence":
+        from hmm_tui.text.evidence.trigram import TrigramSentence
+
         return TrigramSentence(self, *sentence)

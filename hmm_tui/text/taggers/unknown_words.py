@@ -94,8 +94,8 @@ class UnknownWordModel:
             places = record.ints("usual_tag_places", (None,), below=tags)
         usual_tags = record.ints("usual_tags", words.shape, below=len(places))
         features = record.rising("clues", below=HASHES * KINDS)
-        steps = record.ints("weights", (len(features), tags), below=256)
-        model = cls(UsualTags(Index.of(words, HASHES), usual_tags), features, steps - 128)
+        steps = (record.small_ints("weights", (len(features), tags)) - 128).view(np.int8)
+        model = cls(UsualTags(Index.of(words, HASHES), usual_tags), features, steps)
         model.usual_tag_places = places
         return model
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, count, repeat
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from hmm_tui.support.arrays import Ints, offsets_of
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.limits import MAX_TAGS, require_memory
 from hmm_tui.support.quoting import listed, quoted
-from hmm_tui.support.record import Record
+from hmm_tui.support.record import Record, as_rises
 from hmm_tui.text.spelling import canonical, canonical_all, tidy
 from hmm_tui.text.training_data import TaggedSentences
 
@@ -28,10 +28,12 @@ _TYPOGRAPHIC = re.compile("[{}]".format("".join(_PLAIN_FORMS)))
 class Vocabulary:
     """Words in their commonest spelling, found by any spelling, and in any case if `caseless`."""
 
-    def __init__(self, words: Iterable[str] = (), *, caseless: bool = False) -> None:
+    def __init__(
+        self, words: Iterable[str] = (), *, caseless: bool = False, keys: list[str] | None = None
+    ) -> None:
         self.words = tuple(words)
         self.caseless = caseless
-        self.keys = self.make_keys(self.words)
+        self.keys = self.make_keys(self.words) if keys is None else keys
         self.index = dict(zip(self.keys, count()))
 
     @cached_property
@@ -48,12 +50,28 @@ class Vocabulary:
 
     @classmethod
     def from_record(cls, record: Record, tags: int, *, caseless: bool) -> Self:
-        words = record.names("words")
+        words, keys = record.value("words", list[str]), None
         require_room(len(words), tags)
-        vocabulary = cls(words, caseless=caseless)
+        if "spellings" in record:
+            keys, words = words, words.copy()
+            places = record.part("spellings").rising("steps", below=len(words)).tolist()
+            spellings = record.part("spellings").value("words", list[str])
+            if len(spellings) != len(places):
+                raise record.refuse("spellings", "must hold as many words as steps")
+            for place, spelling in zip(places, spellings, strict=True):
+                words[place] = spelling
+        vocabulary = cls(words, caseless=caseless, keys=keys)
         if not words or len(vocabulary.index) < len(words):
             raise record.refuse("words", "must hold at least one word, and each in one spelling")
         return vocabulary
+
+    def to_record(self, *, as_keys: bool) -> dict[str, Any]:
+        """As keys, with the spellings that differ from them, it opens sooner. That is format 2."""
+        if not as_keys:
+            return {"words": list(self.words)}
+        places = np.flatnonzero(np.array(self.words, object) != np.array(self.keys, object))
+        spellings = {"steps": as_rises(places), "words": [self.words[at] for at in places]}
+        return {"words": list(self.keys), "spellings": spellings}
 
     def key(self, word: str) -> str:
         if self.caseless:
@@ -69,7 +87,10 @@ class Vocabulary:
         for word in dict.fromkeys(words):
             if (key := self.key(word)) not in self.index:
                 new.setdefault(key, tidy(word))
-        return type(self)([*self.words, *new.values()], caseless=self.caseless) if new else self
+        if not new:
+            return self
+        keys = self.keys + self.make_keys(list(new.values()))
+        return type(self)([*self.words, *new.values()], caseless=self.caseless, keys=keys)
 
     def select(self, words: Ints) -> Self:
         return type(self)(map(self.words.__getitem__, words.tolist()), caseless=self.caseless)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cached_property
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
 from hmm_tui.support.arrays import Floats, Ints, RowIndices
 from hmm_tui.support.limits import require_memory
 from hmm_tui.text.doubt import Proposals
-from hmm_tui.text.evidence.word_aware import WordAwareSentence
 from hmm_tui.text.taggers.add_one import add_one
 from hmm_tui.text.taggers.backoff import BackOff
 from hmm_tui.text.taggers.counts import SparseCounts
@@ -25,6 +24,9 @@ from hmm_tui.text.taggers.previous_tag import PreviousTagFactor, sum_previous_gi
 from hmm_tui.text.taggers.smoothed import EncodedSentence, SmoothedTagger, Tables
 from hmm_tui.text.taggers.vocabulary import Tokens
 from hmm_tui.text.taggers.word_choice import Candidates, choose_candidates
+
+if TYPE_CHECKING:
+    from hmm_tui.text.evidence.word_aware import WordAwareSentence
 
 _BY_WORD = ("following", "preceding")
 
@@ -233,7 +235,9 @@ class WordAwareTagger(SmoothedTagger):
             links.opening_row_of,
         )
 
-    def _score_sentence(self, sentence: EncodedSentence) -> WordAwareSentence:
+    def _score_sentence(self, sentence: EncodedSentence) -> "WordAwareSentence":
+        from hmm_tui.text.evidence.word_aware import WordAwareSentence
+
         lattice = self.split_edge_scores(sentence.lattice)
         return WordAwareSentence(self, sentence.words, sentence.read_as, lattice, sentence.encoded)
 
