@@ -45,8 +45,8 @@ class Recipe:
             parsed = tuple(str(Feature.parse(text)) for text in texts if text != "none")
             object.__setattr__(self, "features", () if parsed == ("raw",) else parsed)
         require_whole("min_stay", self.min_stay, 1, MAX_SPARSE_STATES)
-        if self.emission_weight is not None:
-            require_share("emission_weight", self.emission_weight)
+        if self.emission_weight is not None and not 0 < self.emission_weight <= 1:
+            raise InputError("'emission_weight' must be above 0 and at most 1.")
         if self.family is not None:
             require_one_of("family", self.family, tuple(FAMILIES))
         if self.topology is not None:
@@ -91,8 +91,6 @@ class Recipe:
             untold.add("topology")
         if self.unlabelled_weight == 1:
             untold.add("unlabelled_weight")
-        if self.emission_weight == 1:
-            untold.add("emission_weight")
         if self.min_stay == 1:
             untold.add("min_stay")
         if not self.pooling:

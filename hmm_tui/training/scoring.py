@@ -8,15 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from hmm_tui.compute.threads import in_parallel
-from hmm_tui.hmm.baum_welch import Fit, baum_welch, lattice_of
+from hmm_tui.hmm.baum_welch import Fit, lattice_of
 from hmm_tui.hmm.chain import Chain
 from hmm_tui.hmm.emissions.base import Emission
-from hmm_tui.hmm.sequences import UNLABELLED, Sequences
+from hmm_tui.hmm.sequences import Sequences
 from hmm_tui.lattice import inference
 from hmm_tui.support.arrays import Floats
-from hmm_tui.training.counting import estimate_from_labels, priors_for
+from hmm_tui.training.counting import priors_for
 from hmm_tui.training.recipe import Recipe
-from hmm_tui.training.restarts import SHORT_RUN, best_short_run
+from hmm_tui.training.restarts import best_short_run
 from hmm_tui.training.subsets import folds
 
 SCORED_FRAMES = 30_000
@@ -30,6 +30,7 @@ class Score(NamedTuple):
     log_likelihoods: Floats
     correct: Floats  # labels
     cases: int = 0  # the labels that were held out
+    emission_weight: float = 1.0  # at which they were decoded
 
     @property
     def figure(self) -> float:
@@ -37,6 +38,10 @@ class Score(NamedTuple):
         if self.cases:
             return float(self.correct.sum() / self.cases)
         return float(-2 * self.log_likelihoods.sum())
+
+    @property
+    def can_be_beaten(self) -> bool:
+        return self.figure < 1 - _SLIGHT_GAIN
 
     def gains_on(self, other: "Score") -> bool:
         """In likelihood or in accuracy, by any amount."""
@@ -46,16 +51,16 @@ class Score(NamedTuple):
     def is_more_accurate_than(self, other: "Score") -> bool:
         gains = self.correct - other.correct
         is_large = bool(gains.sum() > _SLIGHT_GAIN * self.cases)
-        return is_large and _is_significant(gains, standard_errors=1)
+        return is_large and is_significant(gains, standard_errors=1)
 
     def is_clearly_likelier_than(self, other: "Score") -> bool:
         """And no less accurate."""
         gains = self.log_likelihoods - other.log_likelihoods
         is_as_accurate = bool(self.correct.sum() >= other.correct.sum())
-        return is_as_accurate and _is_significant(gains, standard_errors=2)
+        return is_as_accurate and is_significant(gains, standard_errors=2)
 
 
-def _is_significant(gains: Floats, standard_errors: float) -> bool:
+def is_significant(gains: Floats, standard_errors: float) -> bool:
     return bool(gains.sum() > standard_errors * gains.std() * np.sqrt(len(gains)))
 
 
@@ -96,26 +101,6 @@ def held_out_likelihood(data: Sequences, states: int, recipe: Recipe) -> float:
     return sum(in_parallel(score, folds(data))) / len(data.frames)
 
 
-def score_by_held_out_labels(data: Sequences, states: int, recipe: Recipe) -> Score:
-    """How well models that are trained on some of the labels give the others."""
-
-    def score(fold: tuple[Sequences, Sequences]) -> Score:
-        seen, held = fold
-        assert seen.labels is not None and held.labels is not None
-        # A stretch from the middle of a sequence need not begin in the first state.
-        free = replace(recipe, topology="ergodic")
-        priors = priors_for(seen, states, recipe)
-        model = estimate_from_labels(seen, states, free, priors)
-        if (seen.labels == UNLABELLED).any():
-            model = baum_welch(*model, seen, priors, *SHORT_RUN)[:2]
-        path = inference.viterbi(lattice_of(*model, held._replace(labels=None))).states
-        correct = np.add.reduceat((path == held.labels).astype(np.float64), held.offsets[:-1])
-        cases = int(np.count_nonzero(held.labels != UNLABELLED))
-        return Score(log_likelihoods(*model, held), correct, cases)
-
-    return join_scores(in_parallel(score, folds(data)))
-
-
 def join_scores(scores: Iterable[Score]) -> Score:
-    likelihoods, correct, cases = zip(*scores, strict=True)
+    likelihoods, correct, cases, _ = zip(*scores, strict=True)
     return Score(np.concatenate(likelihoods), np.concatenate(correct), sum(cases))

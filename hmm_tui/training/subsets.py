@@ -31,16 +31,23 @@ def cut(data: Sequences, longest: int) -> Sequences:
 
 
 def folds(data: Sequences) -> list[tuple[Sequences, Sequences]]:
-    """What to train on and what to hold out. Sequences stay whole if there are enough of them."""
+    """What to train on and what to hold out."""
+    parts = deal(data)
+    return [
+        (Sequences.concatenate([part for part in parts if part is not held]), held)
+        for held in parts
+    ]
+
+
+def deal(data: Sequences) -> list[Sequences]:
+    """The data in parts to hold out. Sequences stay whole if there are enough of them."""
     steps = len(data.frames)
-    if data.lengths.max() * FOLDS > steps:
+    if data.lengths.max() * 2 >= steps:
         data = cut(data, max(1, steps // (4 * FOLDS)))
     numbers = np.flatnonzero(data.lengths)
     fold_of = _shuffle(len(numbers)) % FOLDS
-    return [
-        (data.select(numbers[fold_of != fold]), data.select(numbers[fold_of == fold]))
-        for fold in range(FOLDS if len(numbers) >= FOLDS else 0)
-    ]
+    count = FOLDS if len(numbers) >= FOLDS else 0
+    return [data.select(numbers[fold_of == fold]) for fold in range(count)]
 
 
 def _shuffle(count: int) -> Ints:

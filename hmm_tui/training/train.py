@@ -1,7 +1,6 @@
 """A model from nothing but data: with every frame labelled, with some, or with none."""
 
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -25,18 +24,16 @@ from hmm_tui.training.counting import (
     priors_for,
 )
 from hmm_tui.training.features import apply_recipe, compute_features
-from hmm_tui.training.model_selection import Axis, Scorer, select_model
+from hmm_tui.training.model_selection import Scorer, select_model
 from hmm_tui.training.outliers import recipe_for_outliers
 from hmm_tui.training.recipe import DEFAULT_RECIPE, Recipe, check_training_data
 from hmm_tui.training.restarts import best_fit, work_per_iteration
 from hmm_tui.training.subsets import subsample
+from hmm_tui.training.supervised import has_enough_labels, tune_on_labels
 from hmm_tui.wording.training import Choice, Reason, describe_choice
 
 # A pseudo-count that rules nothing out, yet leaves the maximum where it is, to four decimals.
 TRACE = 1e-5
-# Where the model fits badly, unlabelled frames pull the states away from what the labels mean.
-_UNLABELLED_WEIGHTS = (0.01, 0.1, 1.0)
-_LABELS_PER_STATE = 10  # Fewer can't tell one kind of model from another.
 _START_PRIOR = 0.2  # sequences, shared among the states
 _MANY_STATES = 50  # Past it, a model with a state for every few frames takes minutes.
 _TINY = 6_000  # the work of an iteration, times the restarts
@@ -69,18 +66,38 @@ def train(
     if data.labels is not None and (data.labels == UNLABELLED).all():
         data = data._replace(labels=None)
     _check_labels(data, states, recipe)
-    channels = data.channels
     with interpreting_if_tiny(data, states, recipe):
-        data, recipe = compute_features(data, recipe)
-        selected, choice = choose_recipe(data, states, recipe, progress)
-        trained = fit_recipe(data, states, selected, choice, progress)
+        if has_enough_labels(data, states):
+            return _train_on_labels(data, states, recipe, progress)
+        return _find_states(data, states, recipe, progress)
+
+
+def _train_on_labels(data: Sequences, states: int, recipe: Recipe, progress: Progress) -> Trained:
+    emitted, recipe = compute_features(data, recipe)
+    recipe, reason = choose_family(emitted, states, recipe)
+    tuned = tune_on_labels(emitted, states, recipe, progress)
+    if not recipe.features:
+        emitted = compute_features(data, tuned.recipe)[0]
+    choice = tuned.choice._replace(reason=reason)
+    trained = finish(fit_recipe(emitted, states, tuned.recipe, choice, progress), data.channels)
+    hmm = trained.hmm
+    return trained._replace(hmm=hmm.with_tuning(hmm.emission_weight, tuned.calibration))
+
+
+def _find_states(data: Sequences, states: int, recipe: Recipe, progress: Progress) -> Trained:
+    def fit(recipe: Recipe) -> Trained:
+        emitted, recipe = compute_features(data, recipe)
+        selected, choice = choose_recipe(emitted, states, recipe, progress)
+        trained = fit_recipe(emitted, states, selected, choice, progress)
         is_open = recipe.family is None and recipe.pooling is None and not recipe.is_left_to_right
         if is_open and data.labels is None:
             progress(Step("Checking the states", 0, 1))
-            if robust := recipe_for_outliers(trained.hmm, selected, data):
-                choice = Choice(robust.model_name(data.channels), Reason.OUTLIERS)
-                trained = fit_recipe(data, states, robust, choice, progress)
-        return finish(smooth_start(trained, data), channels)
+            if robust := recipe_for_outliers(trained.hmm, selected, emitted):
+                choice = Choice(robust.model_name(emitted.channels), Reason.OUTLIERS)
+                trained = fit_recipe(emitted, states, robust, choice, progress)
+        return finish(smooth_start(trained, emitted), data.channels)
+
+    return fit(recipe)
 
 
 def finish(trained: Trained, channels: int) -> Trained:
@@ -91,35 +108,20 @@ def finish(trained: Trained, channels: int) -> Trained:
 def choose_recipe(
     data: Sequences, states: int, recipe: Recipe, progress: Progress
 ) -> tuple[Recipe, Choice]:
-    """Fills in what is open: by held-out accuracy where there are enough labels, or else by BIC."""
+    """Fills in what is open, by BIC."""
     if data.labels is None and states > _MANY_STATES and len(data.frames) < 5 * states:
         raise InputError(
             f"{states:,} states are too many to find in {len(data.frames):,} frames. Try fewer."
         )
     recipe, reason = choose_family(data, states, recipe)
     sample = subsample(data, scoring.SCORED_FRAMES, whole_sequences=recipe.is_left_to_right)
-    labels = np.empty(0, np.int64) if sample.labels is None else sample.labels
-    counts = np.bincount(labels[labels != UNLABELLED], minlength=states)
-    axes = []
-    if data.is_fully_labelled or (counts.all() and counts.mean() >= _LABELS_PER_STATE):
-        recipe = replace(recipe, restarts=1)  # The labels give the one start.
-        scorer = Scorer(
-            lambda candidate: scoring.score_by_held_out_labels(sample, states, candidate),
-            data.channels,
-            float(counts.mean()),
-            by_accuracy=True,
-            is_cheap=data.is_fully_labelled,
-        )
-        if not data.is_fully_labelled and recipe.unlabelled_weight is None:
-            axes.append(Axis.over("unlabelled_weight", _UNLABELLED_WEIGHTS))
-    else:
-        scorer = Scorer(
-            lambda candidate: scoring.score_by_bic([sample], states, candidate),
-            data.channels,
-            len(sample.frames) / states,
-            by_accuracy=False,
-        )
-    recipe, choice = select_model(recipe, scorer, axes, progress)
+    scorer = Scorer(
+        lambda candidate: scoring.score_by_bic([sample], states, candidate),
+        data.channels,
+        len(sample.frames) / states,
+        by_accuracy=False,
+    )
+    recipe, choice = select_model(recipe, scorer, [], progress)
     return recipe, choice._replace(reason=reason)
 
 

@@ -21,6 +21,14 @@ class Reason(Enum):
     REPETITIONS = auto()
 
 
+class FeatureReason(Enum):
+    """Why training without labels fitted features, and not the input itself."""
+
+    TREND = auto()
+    SEQUENCES = auto()
+    MOVEMENT = auto()
+
+
 class Comparison(NamedTuple):
     """The chosen model against the simplest. The figures are held-out accuracies, or else BICs."""
 
@@ -37,6 +45,9 @@ class Choice(NamedTuple):
     comparison: Comparison | None = None
     smoothed_start_cost: float = 0.0  # of log-likelihood, as is the next
     common_start_cost: float = 0.0
+    emission_weight: float = 1.0
+    calibrated: tuple[float, float] | None = None  # held out: the mean posterior, and the accuracy
+    feature_reason: FeatureReason | None = None
 
 
 _SETTINGS = {
@@ -45,7 +56,6 @@ _SETTINGS = {
     "unlabelled_weight": "{model} and a weight of {unlabelled_weight:g} for unlabelled frames",
     "topology": "{model}, {topology}",
     "features": "{model}, on the features {features}",
-    "emission_weight": "{model}, weighted by {emission_weight:g}",
     "min_stay": "{model}, with stays of {min_stay:,} frames or more",
 }
 _REASONS = {
@@ -56,6 +66,25 @@ _REASONS = {
     Reason.OUTLIERS: "Single Gaussians would spend a state on outliers.",
     Reason.REPETITIONS: "These settings are for counting repetitions of a movement.",
 }
+_FEATURE_REASONS = {
+    FeatureReason.TREND: (
+        "Some values drift like a price or a running total, and states of those would only tell "
+        "early from late, so their changes were fitted."
+    ),
+    FeatureReason.SEQUENCES: (
+        "States of the raw values only told the sequences apart, so each sequence was standardised."
+    ),
+    FeatureReason.MOVEMENT: (
+        "States of the raw values only cut a smooth movement into poses, so its changes were "
+        "fitted too."
+    ),
+}
+_UNDO_FEATURES = "To fit the values as they are, give the features 'none'."
+_WEIGHTED = "Neighbouring frames repeat their evidence, so emissions get a weight of {weight:g}."
+_CALIBRATED = (
+    "Confidence is calibrated: held-out posteriors averaged {posterior:.1%}, and {accuracy:.1%} of "
+    "those frames were right."
+)
 _SMOOTHED_START = (
     "No state is ruled out as the first of a new sequence, which scores this data {cost:.2f} "
     "below the maximum log-likelihood."
@@ -81,6 +110,12 @@ def describe_choice(choice: Choice) -> str:
     sentences = [template.format(model=model[0].upper() + model[1:], **values)]
     if choice.reason:
         sentences.append(_REASONS[choice.reason])
+    if choice.feature_reason:
+        sentences += [_FEATURE_REASONS[choice.feature_reason], _UNDO_FEATURES]
+    if choice.emission_weight != 1:
+        sentences.append(_WEIGHTED.format(weight=choice.emission_weight))
+    if figures := choice.calibrated:
+        sentences.append(_CALIBRATED.format(posterior=figures[0], accuracy=figures[1]))
     if choice.smoothed_start_cost > _LEAST_COST:
         sentences.append(_SMOOTHED_START.format(cost=choice.smoothed_start_cost))
     if choice.common_start_cost > _LEAST_COST:
