@@ -22,7 +22,9 @@ def fit_calibration(outcomes: Outcomes) -> Calibration | None:
     confidence = calibration.apply(posteriors)
     gains = np.bincount(sequence, (posteriors - is_right) ** 2 - (confidence - is_right) ** 2)
     matters = np.abs(confidence - posteriors).mean() > _SLIGHT_ERROR
-    return calibration if matters and is_significant(gains, standard_errors=1) else None
+    return (
+        calibration if matters and is_significant(gains.astype(float), standard_errors=1) else None
+    )
 
 
 def _regress(outcomes: Outcomes) -> Calibration:

@@ -11,14 +11,13 @@ class ModelName(NamedTuple):
 
 
 class Reason(Enum):
-    """Why the family, or a preset's settings, were taken with no comparison of models."""
+    """Why the family was taken with no comparison of models."""
 
     COUNTS = auto()
     OVERDISPERSED = auto()
     UNDERDISPERSED = auto()
     SMOOTH = auto()
     OUTLIERS = auto()
-    REPETITIONS = auto()
 
 
 class FeatureReason(Enum):
@@ -26,7 +25,6 @@ class FeatureReason(Enum):
 
     TREND = auto()
     SEQUENCES = auto()
-    MOVEMENT = auto()
 
 
 class Comparison(NamedTuple):
@@ -43,8 +41,7 @@ class Choice(NamedTuple):
     model: ModelName
     reason: Reason | None = None
     comparison: Comparison | None = None
-    smoothed_start_cost: float = 0.0  # of log-likelihood, as is the next
-    common_start_cost: float = 0.0
+    smoothed_start_cost: float = 0.0  # of log-likelihood
     emission_weight: float = 1.0
     calibrated: tuple[float, float] | None = None  # held out: the mean posterior, and the accuracy
     feature_reason: FeatureReason | None = None
@@ -64,7 +61,6 @@ _REASONS = {
     Reason.UNDERDISPERSED: "The values are whole numbers, but vary far less than Poisson counts.",
     Reason.SMOOTH: "The values are whole numbers, but change smoothly, as counts don't.",
     Reason.OUTLIERS: "Single Gaussians would spend a state on outliers.",
-    Reason.REPETITIONS: "These settings are for counting repetitions of a movement.",
 }
 _FEATURE_REASONS = {
     FeatureReason.TREND: (
@@ -73,10 +69,6 @@ _FEATURE_REASONS = {
     ),
     FeatureReason.SEQUENCES: (
         "States of the raw values only told the sequences apart, so each sequence was standardised."
-    ),
-    FeatureReason.MOVEMENT: (
-        "States of the raw values only cut a smooth movement into poses, so its changes were "
-        "fitted too."
     ),
 }
 _UNDO_FEATURES = "To fit the values as they are, give the features 'none'."
@@ -88,10 +80,6 @@ _CALIBRATED = (
 _SMOOTHED_START = (
     "No state is ruled out as the first of a new sequence, which scores this data {cost:.2f} "
     "below the maximum log-likelihood."
-)
-_COMMON_START = (
-    "All sequences are taken to begin in one state, as most clearly do; "
-    "that costs {cost:.2f} of log-likelihood."
 )
 _LEAST_COST = 0.005  # any less would be printed as 0.00
 
@@ -118,8 +106,6 @@ def describe_choice(choice: Choice) -> str:
         sentences.append(_CALIBRATED.format(posterior=figures[0], accuracy=figures[1]))
     if choice.smoothed_start_cost > _LEAST_COST:
         sentences.append(_SMOOTHED_START.format(cost=choice.smoothed_start_cost))
-    if choice.common_start_cost > _LEAST_COST:
-        sentences.append(_COMMON_START.format(cost=choice.common_start_cost))
     return " ".join(sentences)
 
 

@@ -161,8 +161,8 @@ def test_one_movement_starts_differently_only_on_clear_evidence(late_by, first, 
     angles = np.tile(100 * np.sin(np.arange(300) * np.pi / 60)[:, None] ** 2, channels)
     sequences = [angles + 3 * part for part in noise(10, 300, channels)]
     sequences[0] = sequences[0][late_by:]
-    trained = train_repetitions(sequences)
-    assert [path.states[0] for path in trained.hmm.decode_many(sequences)] == [first] + [0] * 9
+    hmm = train_repetitions(sequences)
+    assert [path.states[0] for path in hmm.decode_many(sequences)] == [first] + [0] * 9
 
 
 def test_the_starts_of_other_data_are_the_likeliest():

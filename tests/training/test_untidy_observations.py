@@ -49,7 +49,7 @@ def repetitions(count, period, pause, rest, seed):
 @pytest.mark.parametrize(("period", "pause"), [(60, 0), (60, 80), (8, 0)])
 @pytest.mark.parametrize("rest", [4, 10, 16])
 def test_repetitions_are_counted_for_someone_who_rests_at_another_angle(period, pause, rest):
-    hmm = train_repetitions(repetitions(8, period, pause, 10, 0)).hmm
+    hmm = train_repetitions(repetitions(8, period, pause, 10, 0))
     states = hmm.decode(repetitions(11, period, pause, rest, 1)).states
     assert np.count_nonzero(np.diff(states) == 1) == 11
 
