@@ -27,7 +27,7 @@ _TEXT_COMMENT = re.compile(r"\ufeff?#\s*text\s*=(.*)")
 _LINES_PER_BATCH = 20_000
 
 
-class _ConlluBlock(NamedTuple):
+class ConlluBlock(NamedTuple):
     """`lines` ends with the blank line, if there is one. `places` are the words' indexes in it."""
 
     first_line: int
@@ -79,7 +79,7 @@ def read_conllu(
 ) -> Iterator[CorpusSentence | BadLine]:
     at = tag_field(tag_column)
     pairs, word_and_tag = _TidyPairs(), itemgetter(1, at)
-    for sentence in _sentences(source):
+    for sentence in read_blocks(source):
         if not sentence.fields:
             continue
         tagged = list(map(pairs.__getitem__, map(word_and_tag, sentence.fields)))
@@ -97,7 +97,7 @@ def retag(
 ) -> Iterator[str]:
     """The file in pieces, with new tags in one column and every other character as it was."""
     at = tag_field(tag_column)
-    for batch in in_batches(_sentences(source), lambda each: len(each.lines), _LINES_PER_BATCH):
+    for batch in in_batches(read_blocks(source), lambda each: len(each.lines), _LINES_PER_BATCH):
         worded = [sentence for sentence in batch if sentence.fields]
         words = [[fields[1].strip() for fields in sentence.fields] for sentence in worded]
         for sentence, tags in zip(worded, tag_many(words) if words else [], strict=True):
@@ -107,7 +107,7 @@ def retag(
         yield "".join(line for sentence in batch for line in sentence.lines)
 
 
-def _sentences(source: TextSource) -> Iterator[_ConlluBlock]:
+def read_blocks(source: TextSource) -> Iterator[ConlluBlock]:
     """Every line of the file is in one of these, so some have no words."""
     first_line = 1
     lines: list[str] = []
@@ -119,7 +119,7 @@ def _sentences(source: TextSource) -> Iterator[_ConlluBlock]:
             places.append(len(lines))
             words.append(fields)
         elif line.isspace():
-            yield _ConlluBlock(first_line, [*lines, line], places, words)
+            yield ConlluBlock(first_line, [*lines, line], places, words)
             first_line += len(lines) + 1
             lines, places, words = [], [], []
             continue
@@ -130,7 +130,7 @@ def _sentences(source: TextSource) -> Iterator[_ConlluBlock]:
             raise InputError(f"{source.name}, line {first_line + len(lines)}: {fault}")
         lines.append(line)
     if lines:
-        yield _ConlluBlock(first_line, lines, places, words)
+        yield ConlluBlock(first_line, lines, places, words)
 
 
 def _fault(fields: list[str], expected_id: int) -> str:
@@ -145,7 +145,7 @@ def _fault(fields: list[str], expected_id: int) -> str:
     return f"the id is {quoted(fields[0])} where word {expected_id} should come.{advice}"
 
 
-def _find_untagged(sentence: _ConlluBlock, tag_column: str) -> BadLine:
+def _find_untagged(sentence: ConlluBlock, tag_column: str) -> BadLine:
     at = tag_field(tag_column)
     place, fields = next(
         (place, fields)
@@ -159,7 +159,7 @@ def _find_untagged(sentence: _ConlluBlock, tag_column: str) -> BadLine:
     )
 
 
-def _contractions(sentence: _ConlluBlock) -> list[MultiwordToken]:
+def _contractions(sentence: ConlluBlock) -> list[MultiwordToken]:
     places, found = sentence.places, list[MultiwordToken]()
     if places[-1] - places[0] < len(places) and not sentence.lines[places[0] - 1].startswith("1-"):
         return found
@@ -171,7 +171,7 @@ def _contractions(sentence: _ConlluBlock) -> list[MultiwordToken]:
     return found
 
 
-def _text(sentence: _ConlluBlock) -> str:
+def _text(sentence: ConlluBlock) -> str:
     for line in sentence.lines[: sentence.places[0]]:
         if (comment := _TEXT_COMMENT.match(line)) and comment[1].strip():
             return comment[1].strip()

@@ -1,19 +1,24 @@
 """The tag editor: the text, a cursor in it, and the explanation of the cursor's word."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from functools import partial
 from typing import ClassVar, cast
 
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from hmm_tui.formats.corpora.letters import find_syllable_starts
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.phrasing import counted
 from hmm_tui.support.quoting import quoted
+from hmm_tui.tui.correct import cutting
 from hmm_tui.tui.correct.corrections import Corrections, TagStatus
-from hmm_tui.tui.correct.placing import WordPlace
-from hmm_tui.tui.correct.text import MARKS, CorrectedText
-from hmm_tui.tui.dialogs.prompts import Prompt
+from hmm_tui.tui.correct.marks import Edits
+from hmm_tui.tui.correct.source_corpus import WordPlace
+from hmm_tui.tui.correct.text import MARKS, RECUT, CorrectedText
+from hmm_tui.tui.dialogs.chooser import Chooser, MenuItem
 from hmm_tui.tui.exports import explanation_commands
 from hmm_tui.tui.page import Command
 from hmm_tui.tui.shell import Shell
@@ -38,23 +43,26 @@ class TagEditor(Down):
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("tab", "check(1)", "Next doubt", tooltip="Go to the next word to check"),
-        Binding("ctrl+g", "check(1)", show=False),
         Binding("shift+tab", "check(-1)", show=False, tooltip="Go back to a word to check"),
-        Binding("right", "step(1)", "Move", key_display="←→", tooltip="Move by a word"),
+        Binding("right", "step(1)", show=False, key_display="←→", tooltip="Move by a word"),
         Binding("left", "step(-1)", show=False),
         Binding(
-            "down", "rival(1)", "Tag", key_display="↑↓", tooltip="Pick a tag, or type its name"
+            "down", "rival(1)", show=False, key_display="↑↓", tooltip="Pick a tag, or type its name"
         ),
         Binding("up", "rival(-1)", show=False),
+        Binding("enter,ctrl+t", "set_tag", "Set tag", tooltip="Give the word the picked tag"),
+        Binding("ctrl+n", "join", "Join", tooltip="Join this word with the next"),
+        Binding("ctrl+k", "split", "Split", tooltip="Split this word"),
         Binding(
-            "enter", "set_tag", "Set", key_display="Enter", tooltip="Give the word the picked tag"
+            "ctrl+e",
+            "end_sentence",
+            show=False,
+            tooltip="Split the sentence after this word; at its end, join it with the next",
         ),
-        Binding("delete", "clear_tag", show=False, tooltip="Take back this word's correction"),
-        Binding("ctrl+z", "undo", "Undo", tooltip="Undo"),
+        Binding("delete", "take_back", show=False, tooltip="Take back this word's correction"),
+        Binding("ctrl+z", "undo", show=False, tooltip="Undo"),
         Binding("ctrl+y", "redo", show=False, tooltip="Redo"),
         Binding("ctrl+d", "details", show=False, tooltip="Show all the details and evidence"),
-        Binding("ctrl+n", "next_correction", show=False, tooltip="Go to your next correction"),
-        Binding("ctrl+w", "find", show=False, tooltip="Find a word"),
         Binding("ctrl+down", "line(1)", show=False, tooltip="Move a line down"),
         Binding("ctrl+up", "line(-1)", show=False, tooltip="Move a line up"),
         Binding("pagedown", "turn(1)", show=False, tooltip="Move a page down"),
@@ -66,11 +74,13 @@ class TagEditor(Down):
 
     corrections: Corrections
 
-    def __init__(self) -> None:
+    def __init__(self, editing: Callable[[], AbstractContextManager[None]]) -> None:
+        """Every change is made inside `editing`, which may refuse it."""
         super().__init__()
+        self._editing = editing
         self.text, self._panes = CorrectedText(), _TagPicker()
         self.cursor = WordPlace(0, 0)
-        self._typed = self._sought = ""
+        self._typed = ""
 
     def compose(self) -> ComposeResult:
         yield from (self.text, self._panes)
@@ -115,17 +125,8 @@ class TagEditor(Down):
     def action_check(self, step: int) -> None:
         self._jump(self.corrections.next_to_check(self.cursor, step), "No doubtful word is left.")
 
-    def action_next_correction(self) -> None:
+    def go_to_next_correction(self) -> None:
         self._jump(self.corrections.next_correction(self.cursor), "Nothing is corrected yet.")
-
-    def action_find(self) -> None:
-        def find(word: str) -> None:
-            self._sought = word
-            if (found := self.corrections.find(word, self.cursor)) is None:
-                raise InputError(f"The text has no word {quoted(word)}.")
-            self._go(found)
-
-        self.app.push_screen(Prompt("Find a word", find, value=self._sought))
 
     def action_rival(self, rows: int) -> None:
         self._panes.move(rows)
@@ -141,16 +142,38 @@ class TagEditor(Down):
             typed, self._typed = self._typed, ""
             self._describe()
             raise InputError(f"No tag of the model starts with {quoted(typed)}.")
-        self.correct({self.cursor: self.corrections.model.labels[self._panes.label or 0]})
+        tag = self.corrections.model.labels[self._panes.label or 0]
+        self.edit({self.corrections.span_of(self.cursor): tag})
 
-    def action_clear_tag(self) -> None:
-        self.correct({self.cursor: None})
+    def action_take_back(self) -> None:
+        """Its tag; or, if it has none of the user's, its joins and splits."""
+        word = self.corrections.span_of(self.cursor)
+        has_tag = self.corrections.marks.value(word)
+        self.edit(dict.fromkeys([word] if has_tag else self.corrections.find_gap_marks(word)))
+
+    def action_join(self) -> None:
+        self.edit(cutting.join_with_next(self.corrections, self.cursor))
+
+    def action_split(self) -> None:
+        splits = cutting.list_splits(self.corrections, self.cursor)
+        if len(splits) == 1 and find_syllable_starts(self.corrections.token(self.cursor).word):
+            self.edit(*splits.values())
+        else:
+            choices = [MenuItem(look, partial(self.edit, edits)) for look, edits in splits.items()]
+            self.app.push_screen(Chooser("Split where?", choices))
+
+    def action_end_sentence(self) -> None:
+        self.edit(cutting.toggle_sentence_end(self.corrections, self.cursor))
+
+    def join_sentences(self) -> None:
+        last = len(self.corrections.sentences[self.cursor.sentence].words) - 1
+        self.edit(cutting.join_with_next(self.corrections, self.cursor._replace(position=last)))
 
     def action_undo(self) -> None:
-        self.show(self.corrections, self.corrections.undo())
+        self._change(self.corrections.undo, follows_change=True)
 
     def action_redo(self) -> None:
-        self.show(self.corrections, self.corrections.redo())
+        self._change(self.corrections.redo, follows_change=True)
 
     def exports(self, shell: Shell) -> Iterator[Command]:
         if explanation := self._panes.explanation:
@@ -158,11 +181,19 @@ class TagEditor(Down):
                 shell, self.corrections.decoding(self.cursor), explanation
             )
 
-    def correct(self, tags: dict[WordPlace, str | None]) -> None:
-        try:
-            self.corrections.correct(tags)
-        finally:
-            self.show(self.corrections, self.cursor)
+    def edit(self, edits: Edits) -> None:
+        self._change(partial(self.corrections.edit, edits), follows_change=False)
+
+    def _change(self, change: Callable[[], None], *, follows_change: bool) -> None:
+        corrections = self.corrections
+        place = corrections.span_of(self.cursor)
+        with self._editing():
+            try:
+                change()
+            finally:
+                if follows_change and corrections.changed:
+                    place = corrections.changed[0]
+                self.show(corrections, corrections.place_of(place))
 
     def _jump(self, found: WordPlace | None, otherwise: str) -> None:
         if found is None:
@@ -201,9 +232,9 @@ class TagEditor(Down):
     def _describe(self) -> None:
         corrections = self.corrections
         counts = [f"{corrections.left_to_check:,} to check"]
-        if corrections.by_place:
-            state = f"{corrections.unsaved:,} unsaved" if corrections.unsaved else "saved"
-            counts.append(f"{counted(len(corrections.by_place), 'correction')}, {state}")
+        if corrections.marks:
+            state = f"{unsaved:,} unsaved" if (unsaved := corrections.marks.unsaved) else "saved"
+            counts.append(f"{counted(len(corrections.marks), 'correction')}, {state}")
         place = f"sentence {self.cursor.sentence + 1:,} of {len(corrections.sentences):,}"
         for details in ([place, *counts], counts):
             room = self.app.size.width - 6 - sum(len(detail) + 3 for detail in details)
@@ -225,8 +256,10 @@ class TagEditor(Down):
         if self._typed or (picked != tag and tag in corrections.model.labels):
             prefix = f"{self._typed}… " if self._typed else ""
             return f"{prefix}Enter makes it {picked}"
+        if status is TagStatus.SURE and at.position in corrections.find_recut_words(at.sentence):
+            return f"{RECUT} joined or split by you · ^R Retrain · ^Z Undo"
         advice = {
-            TagStatus.SURE: "Wrong? Type the right tag's name, then Enter",
+            TagStatus.SURE: "Wrong? Type the right tag, then Enter · ^E Sentence end",
             TagStatus.DOUBTFUL: f"doubtful · Enter keeps {tag}, or type another tag",
             TagStatus.DISPUTED: f"the file says {tag}, the model {own} · Enter sets {picked}",
             TagStatus.CORRECTED: f"yours; the model says {own} · ^R Retrain · ^Z Undo",

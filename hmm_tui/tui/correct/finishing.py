@@ -12,7 +12,7 @@ from hmm_tui.jobs.naming import free_model_name
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.phrasing import counted
 from hmm_tui.support.progress import Progress, Step
-from hmm_tui.tui.correct import results
+from hmm_tui.tui.correct import results, retraining
 from hmm_tui.tui.correct.corrections import Corrections
 from hmm_tui.tui.dialogs.chooser import Chooser, MenuItem
 from hmm_tui.tui.dialogs.files import SaveFile
@@ -25,6 +25,7 @@ _LOOKS = {
     CorpusFormat.COLUMNS: "a word and its tag on each line",
     CorpusFormat.JSON_LINES: "an object a sentence, with words and tags",
 }
+_TREES_FOLLOW = " Trees follow your joins and splits, with dep for each new relation."
 
 
 def format_chooser(page: Page, corrections: Corrections, on_saved: Callable[[], object]) -> Chooser:
@@ -33,7 +34,8 @@ def format_chooser(page: Page, corrections: Corrections, on_saved: Callable[[], 
     def choice(format: CorpusFormat) -> MenuItem:
         note = results.whose_tags(corrections)
         if format is own is CorpusFormat.CONLLU:
-            note += " All but the tag column stays as it is."
+            has_cuts = any(span.is_gap for span in corrections.marks.entries)
+            note += _TREES_FOLLOW if has_cuts else " All but the tag column stays as it is."
         elif own:
             note += " Comments and other fields are left out."
         ask = partial(_ask_for_path, page, corrections, format, on_saved)
@@ -65,25 +67,20 @@ def _ask_for_path(
 def retrain_prompt(
     page: Page, corrections: Corrections, use: Callable[[str, Corrections], object]
 ) -> SavePrompt:
-    if not corrections.by_place:
+    if not corrections.marks:
         raise InputError("Nothing is corrected yet. Pick a word's right tag, and press Enter.")
 
     def start(name: str, overwrite: bool) -> None:
-        def work(progress: Progress) -> tuple[Corrections, results.Effect]:
-            after = corrections.with_model(results.retrain(corrections, progress), progress)
-            effect = results.measure_effect(corrections, after)
+        def work(progress: Progress) -> tuple[Corrections, retraining.Effect]:
+            after = corrections.with_model(retraining.retrain(corrections, progress), progress)
+            effect = retraining.measure_effect(corrections, after, progress)
             progress(Step("saving", 1, 1))
             store.save(after.model, name, overwrite=overwrite)
             return after, effect
 
-        def done(result: tuple[Corrections, results.Effect]) -> None:
-            after, (total, learnt, changed) = result
-            use(name, after)
-            others = f" It also tags {counted(changed, 'other word')} here differently."
-            page.shell.tell(
-                f"Now using {name}, which has learnt {learnt:,} of "
-                f"{counted(total, 'correction')} (✓).{others if changed else ''}"
-            )
+        def done(result: tuple[Corrections, retraining.Effect]) -> None:
+            use(name, result[0])
+            page.shell.tell(retraining.describe_effect(result[1], name))
 
         store.require_savable(name, overwrite=overwrite)
         page.run_job("Retraining", work, done)
@@ -91,7 +88,7 @@ def retrain_prompt(
     old = page.session.model_name
     note = (
         f"The new model is {old}, having also learnt every sentence that holds a correction, "
-        "with all its tags as they stand. Its name:"
+        "with all its words and tags as they stand. Its name:"
     )
     name = free_model_name(results.corrected_name(old))
     return SavePrompt("Retrain with the corrections", start, value=name, note=note)

@@ -1,18 +1,18 @@
 """The ways to open a text for correcting. Each gives a cursor, and notes for the user."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from hmm_tui.formats.journal import Correction, Journal, Source
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.phrasing import counted
-from hmm_tui.support.progress import Progress
+from hmm_tui.support.progress import Progress, Step
 from hmm_tui.text.model import TextModel
 from hmm_tui.tui.correct.corrections import Corrections
-from hmm_tui.tui.correct.placing import WordPlace
 from hmm_tui.tui.correct.source_corpus import (
-    SourceSentence,
+    LetterSpan,
+    WordPlace,
     file_source,
     read_source_corpus,
     source_path,
@@ -20,6 +20,7 @@ from hmm_tui.tui.correct.source_corpus import (
     typed_source,
     with_corrected_sentences,
 )
+from hmm_tui.tui.correct.typed_text import TypedText
 from hmm_tui.tui.session.typed_input import TypedInput
 
 _FIRST = WordPlace(0, 0)
@@ -30,16 +31,15 @@ class OpenedCorpus(NamedTuple):
     corrections: Corrections
     cursor: WordPlace
     notes: Sequence[str]
-    pins: dict[WordPlace, str]  # those of a typed text
+    typed: TypedText | None = None
 
 
 def open_file(path: Path, model: TextModel, progress: Progress) -> OpenedCorpus:
     corrections = Corrections(read_source_corpus(path, model, progress), model, progress)
-    last = corrections.move(_FIRST, len(corrections))
-    cursor = (
-        next(reversed(corrections.by_place), None) or corrections.next_to_check(last, 1) or _FIRST
-    )
-    return OpenedCorpus(corrections, cursor, list(_notes(corrections)), {})
+    latest = next(reversed(corrections.marks.entries), None)
+    last = corrections.text.find_word(corrections.text.starts[-1])[0]
+    cursor = corrections.place_of(latest) if latest else corrections.next_to_check(last, 1)
+    return OpenedCorpus(corrections, cursor or _FIRST, list(_notes(corrections)))
 
 
 def resume(source: Source, model: TextModel, progress: Progress) -> OpenedCorpus:
@@ -60,13 +60,14 @@ def open_journal(
     if not corpus.sentences:
         return None
     corrections = Corrections(corpus, model, progress)
-    corrections.orphans = []
+    corrections.orphans.clear()
+    first = min(map(corrections.place_of, corrections.marks.entries), default=_FIRST)
     note = "These are the corrected sentences alone, as they were when you corrected them."
-    return OpenedCorpus(corrections, min(corrections.by_place, default=_FIRST), [note], {})
+    return OpenedCorpus(corrections, first, [note])
 
 
 def switch_model(
-    corrections: Corrections, model: TextModel, cursor: WordPlace, progress: Progress
+    corrections: Corrections, model: TextModel, cursor: LetterSpan, progress: Progress
 ) -> OpenedCorpus:
     """The same text for another model."""
     path, content = corrections.corpus.path, corrections.corpus.content
@@ -76,7 +77,7 @@ def switch_model(
     if path and len(columns) > 1:
         return open_file(path, model, progress)
     after = corrections.with_model(model, progress)
-    return OpenedCorpus(after, cursor, list(_foreign_tags(after)), {})
+    return OpenedCorpus(after, after.place_of(cursor), list(_foreign_tags(after)))
 
 
 def has_backlog(model: TextModel) -> bool:
@@ -85,43 +86,33 @@ def has_backlog(model: TextModel) -> bool:
 
 
 def open_typed(
-    typed: TypedInput,
-    model: TextModel,
-    cursor: int,
-    old_pins: Mapping[WordPlace, str],
-    progress: Progress,
+    typed: TypedInput, before: TypedInput | None, model: TextModel, cursor: int, progress: Progress
 ) -> OpenedCorpus | None:
-    """The text with its pins as corrections; after it, the typed sentences corrected before.
+    """The text, with its pins and joins as corrections; then the typed sentences corrected earlier.
 
-    Of `old_pins`, from the last time, those that the text no longer has are taken back.
+    `before` is the input as the Correct page last knew it.
     """
-    sentences, pins, at = [], {}, _FIRST
-    for index, sentence in enumerate(typed.onwards(0)):
-        text = typed.text[sentence.start : sentence.end] if typed.is_raw else None
-        sentences.append(SourceSentence(tuple(word.text for word in sentence.words), text=text))
-        for position, word in enumerate(sentence.words):
-            if word.start in typed.pins:
-                pins[WordPlace(index, position)] = typed.pins[word.start]
-            if word.start <= cursor:
-                at = WordPlace(index, position)
-    source = typed_source(model)
-    corpus = with_corrected_sentences(source, sentences, Journal(source).read())
+    text, source = TypedText(typed), typed_source(model)
+    corpus = with_corrected_sentences(source, text.sentences, Journal(source).read())
     if not corpus.sentences:
         return None
-    corrections = Corrections(corpus, model, progress)
-    unpinned = {
-        place: None for place, tag in old_pins.items() if corrections.user_tag(place) == tag
-    }
-    kept = {place for place, tag in pins.items() if old_pins.get(place) == tag}
-    corrections.correct(
-        {place: tag for place, tag in (unpinned | pins).items() if place not in kept}
-    )
-    return OpenedCorpus(corrections, at, [], pins)
+    corpus.is_raw = typed.is_raw
+    corrections, notes = Corrections(corpus, model, progress), []
+    progress(Step("taking the pins and joins", 0, 0))
+    edits = text.take_edits(before, corrections)
+    try:
+        corrections.edit(edits)
+    except InputError as error:  # The disk is full. The page holds them, and can save them.
+        notes.append(str(error))
+    corrections.catch_up(progress)
+    text.show_disagreements(corrections)
+    at = corrections.text.find_word(text.find_letter(cursor))[0]
+    return OpenedCorpus(corrections, at, notes, text)
 
 
 def _notes(corrections: Corrections) -> Iterator[str]:
-    if corrections.unsaved:
-        yield f"Brought back {counted(corrections.unsaved, 'unsaved correction')}."
+    if corrections.marks.unsaved:
+        yield f"Brought back {counted(corrections.marks.unsaved, 'unsaved correction')}."
     if corrections.orphans:
         yield (
             f"The file has changed, and no longer has the words of "

@@ -1,6 +1,7 @@
 """The Correct page: it opens a text for the tag editor, and keeps it in step with the model."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -17,16 +18,17 @@ from hmm_tui.support.progress import Progress, silently
 from hmm_tui.text.model import TextModel
 from hmm_tui.tui import menus
 from hmm_tui.tui.correct import finishing, opening
+from hmm_tui.tui.correct.concordance import Concordance
+from hmm_tui.tui.correct.concordance_dialog import ConcordanceDialog, variants_menu
 from hmm_tui.tui.correct.corrections import Corrections
 from hmm_tui.tui.correct.editor import TagEditor
 from hmm_tui.tui.correct.opening import OpenedCorpus
-from hmm_tui.tui.correct.placing import WordPlace
 from hmm_tui.tui.correct.source_corpus import source_name, source_path, typed_source
+from hmm_tui.tui.correct.typed_text import TypedText
 from hmm_tui.tui.dialogs.chooser import Chooser, MenuItem
 from hmm_tui.tui.dialogs.files import FilePicker
 from hmm_tui.tui.dialogs.prompts import Confirm
 from hmm_tui.tui.page import Command, Page
-from hmm_tui.tui.session.typed_input import TypedInput
 from hmm_tui.tui.widgets.offers import Offers
 
 _CHARACTERS_READ_AT_ONCE = 400
@@ -37,35 +39,40 @@ tags, and then save them as a corpus or retrain the model with them."""
 
 
 class CorrectPage(Page):
-    HELP = """Fix the tags of what you typed on the Tag page, or of a text or corpus file (^F). Tab
-    goes to the next word to check, and the panes below say why the model chose its tag. To change
-    it, type the first letters of the right tag, or pick it with ↑↓, and press Enter. With the
-    mouse, click the word, and the tag twice. Enter alone confirms a tag.
+    HELP = """Fix the tags, words and sentences of what you typed on the Tag page, or of a text or
+    corpus file (^F). Tab goes to the next word to check, and the panes below say why the model
+    chose its tag. To change it, type the first letters of the right tag, or pick it with ↑↓, and
+    press Enter. With the mouse, click the word, and the tag twice. Enter alone confirms a tag.
+
+    ^N joins the word with the next, and ^K splits it. ^E ends the sentence after the word; on a
+    sentence's last word, it joins the next sentence on. ^W lists every use of a word or a tag, to
+    fix many at once. ^P can list the words that are tagged differently in like contexts.
 
     ^R retrains: it saves a new model that has learnt your corrections, and switches to it. ^S saves
     a corpus, in which the tags that you haven't corrected are the file's or else the model's.
 
     Marks: ? doubtful, less than 80% sure; ≠ the model disagrees with the file; * unknown to the
-    model; ● your tag, which isn't the model's; ✓ your tag, and the model's too.
+    model; ● your tag, which isn't the model's; ✓ your tag, and the model's too; ± joined or split
+    by you.
 
     Each correction is kept as you make it, and is back when you open the same file, even after a
     crash. The file itself changes only if you save over it."""
     TAKES_TEXT = True
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+w", "find", "Find", tooltip="Find a word or a tag: the concordance"),
         Binding("ctrl+r", "retrain", "Retrain", tooltip="Retrain the model with the corrections"),
         Binding("ctrl+s", "save", "Save", tooltip="Save as a corpus"),
-        Binding("ctrl+x", "export", "Export", tooltip="Export the explanation"),
+        Binding("ctrl+x", "export", show=False, tooltip="Export the explanation"),
         Binding("ctrl+u", "resume", show=False, tooltip="Resume unsaved corrections"),
-        Binding("ctrl+t", "take_typed", "Tag's text", tooltip="Correct the Tag page's text"),
     ]
 
     def compose(self) -> ComposeResult:
-        self._editor, self._offers = TagEditor(), Offers(self, "Correct")
+        self._editor, self._offers = TagEditor(self._editing), Offers(self, "Correct")
         self._corrections: Corrections | None = None
         self._left_behind: list[Corrections] = []  # of texts closed while the disk was full
         self._follows_typing = True
-        self._typed: TypedInput | None = None  # as last taken from the Tag page
-        self._pins: dict[WordPlace, str] = {}  # likewise
+        self._taken: object = None  # the Tag page's input, as last taken or being taken
+        self._typed: TypedText | None = None  # the last that was shown here
         self._model: object = None  # that of the corrections on show, or of those being loaded
         self._editor.display = False
         yield from (self._editor, self._offers)
@@ -78,16 +85,13 @@ class CorrectPage(Page):
         is_new_model, self._model = model is not self._model, model
         if not self.session.pages.can_correct:
             self._welcome()
-        elif self._follows_typing and typed is not self._typed:
+        elif self._follows_typing and typed is not self._taken:
             self.take_typed()
         elif self._corrections and self._corrections.model is not model:
             if is_new_model:
-                self._load(
-                    "Tagging",
-                    partial(
-                        opening.switch_model, self._corrections, self._tagger(), self._editor.cursor
-                    ),
-                )
+                cursor = self._corrections.span_of(self._editor.cursor)
+                switch = partial(opening.switch_model, self._corrections, self._tagger(), cursor)
+                self._load("Tagging", switch)
         elif self._corrections and not self.job:
             self._offers.cover(False)
         if is_first:
@@ -97,17 +101,20 @@ class CorrectPage(Page):
         self.screen.set_focus(self._editor.text if self._editor.display else self._offers.rows)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action == "take_typed":
-            return not self._follows_typing
-        return self._editor.display or action not in ("retrain", "save", "export")
+        return self._editor.display or action not in ("find", "retrain", "save", "export")
 
     def commands(self) -> Iterator[Command]:
+        if not self._follows_typing:
+            yield Command("Correct the Tag page's text", self.take_typed)
         if self._editor.display and (corrections := self._corrections):
+            yield Command("Join this sentence with the next", self._editor.join_sentences)
+            yield Command("List the words tagged differently in like contexts", self._list_variants)
+            yield Command("Go to your next correction", self._editor.go_to_next_correction)
             yield Command(
                 "Open this sentence on the Tag page", partial(self._send_to_tag, corrections)
             )
             yield from self._editor.exports(self.shell)
-            if corrections.by_place:
+            if corrections.marks:
                 yield Command(
                     "Discard all of these corrections", partial(self._discard, corrections)
                 )
@@ -124,16 +131,15 @@ class CorrectPage(Page):
 
     def describe_unsaved(self) -> str:
         texts = [each for each in (*self._left_behind, self._corrections) if each]
-        names = dict.fromkeys(each.corpus.name for each in texts if not each.retry_journal())
+        names = dict.fromkeys(each.corpus.name for each in texts if not each.marks.retry_writing())
         return _NOT_KEPT.format(names=", ".join(names)) if names else ""
 
     def take_typed(self) -> None:
-        """The Tag page's text, with its pins as corrections."""
+        """The Tag page's text, with its pins and joins as corrections."""
         model, typed = self._tagger(), self.session.typed
-        is_same = self._follows_typing and self._typed and self._typed.text == typed.text
-        old_pins = self._pins if is_same else {}
-        self._follows_typing, self._typed = True, typed
-        work = partial(opening.open_typed, typed, model, self.session.cursor, old_pins)
+        before = self._typed.typed if self._typed else None
+        self._follows_typing, self._taken = True, typed
+        work = partial(opening.open_typed, typed, before, model, self.session.cursor)
         if len(typed.text) <= _CHARACTERS_READ_AT_ONCE and not opening.has_backlog(model):
             if self.job:
                 self.job.abandon()
@@ -146,19 +152,47 @@ class CorrectPage(Page):
             self._editor.show(self._corrections, self._editor.cursor)
         self.refresh_page()
 
-    def _use_retrained(self, name: str, corrections: Corrections) -> None:
-        corrections.refresh()
-        self._corrections = corrections
-        self.shell.use_model(name, corrections.model)
-        if self._follows_typing and self._typed and self._typed.text == self.session.typed.text:
-            # With its pins, the Tag page couldn't show that the model has learnt them.
-            if self.session.typed.pins:
-                self.session.change(replace(self.session.typed, pins={}))
-            self._typed, self._pins = self.session.typed, {}
-        self._redraw()
+    @contextmanager
+    def _editing(self) -> Iterator[None]:
+        corrections = self._idle_corrections()
+        corrections.changed = []
+        try:
+            yield
+        finally:
+            if self._typed and self._is_in_step:
+                self._typed.show(corrections, corrections.changed)
+                self._update_typed_input(self._typed)
+            if corrections.is_behind:
+                self.run_job("Fixing", corrections.catch_up, lambda _: self._redraw())
 
-    def action_take_typed(self) -> None:
-        self.take_typed()
+    @property
+    def _is_in_step(self) -> bool:
+        typed = self._typed.typed if self._typed else None
+        return self._follows_typing and typed is self.session.typed
+
+    def _update_typed_input(self, text: TypedText) -> None:
+        if text.typed is not self.session.typed:
+            self._taken = text.typed
+            self.session.change(text.typed)
+
+    def _use_retrained(self, name: str, corrections: Corrections) -> None:
+        old, self._corrections = self._idle_corrections(), corrections
+        self._editor.show(corrections, corrections.place_of(old.span_of(self._editor.cursor)))
+        was_in_step = self._is_in_step
+        self.shell.use_model(name, corrections.model)
+        if self._typed and was_in_step:
+            # With its pins and joins, the Tag page couldn't show that the model has learnt them.
+            self._typed.typed = replace(self.session.typed, pins={}, joins={})
+            if self.session.typed.pins or self.session.typed.joins:
+                self.session.change(self._typed.typed)
+            self._taken = self._typed.typed = self.session.typed
+        self.refresh_page()
+
+    def action_find(self) -> None:
+        self.app.push_screen(ConcordanceDialog(Concordance(self._idle_corrections()), self._editor))
+
+    def _list_variants(self) -> None:
+        self.app.push_screen(variants_menu(Concordance(self._idle_corrections()), self._editor))
 
     def action_save(self) -> None:
         self.app.push_screen(finishing.format_chooser(self, self._idle_corrections(), self._redraw))
@@ -183,7 +217,7 @@ class CorrectPage(Page):
         return self._corrections
 
     def _replace_corrections(self, corrections: Corrections | None) -> None:
-        if self._corrections and not self._corrections.retry_journal():
+        if self._corrections and not self._corrections.marks.retry_writing():
             self._left_behind.append(self._corrections)
         self._corrections = corrections
 
@@ -211,7 +245,10 @@ class CorrectPage(Page):
         if opened is None or not self.session.pages.can_correct:
             self._welcome()
             return
-        self._pins = opened.pins
+        if opened.typed:
+            self._typed = opened.typed
+            if self._taken is self.session.typed:
+                self._update_typed_input(opened.typed)
         self._editor.show(opened.corrections, opened.cursor)
         self._offers.cover(False)
         if opened.notes:
@@ -274,8 +311,6 @@ class CorrectPage(Page):
         self.shell.open_words(words, at.position, corrections.token(at).tag)
 
     def _discard(self, corrections: Corrections) -> None:
-        question = (
-            f"Discard {counted(len(corrections.by_place), 'correction')}? ^Z brings them back."
-        )
-        discard = partial(self._editor.correct, dict.fromkeys(corrections.by_place))
+        question = f"Discard {counted(len(corrections.marks), 'correction')}? ^Z brings them back."
+        discard = partial(self._editor.edit, dict.fromkeys(corrections.marks.entries))
         self.app.push_screen(Confirm(question, discard, yes="Discard"))

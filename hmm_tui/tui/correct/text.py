@@ -11,7 +11,7 @@ from textual.message import Message
 from textual.strip import Strip
 
 from hmm_tui.tui.correct.corrections import Corrections, TagStatus
-from hmm_tui.tui.correct.placing import WordPlace
+from hmm_tui.tui.correct.source_corpus import WordPlace
 from hmm_tui.tui.widgets.painting import Painted
 from hmm_tui.views import bands
 from hmm_tui.views.bands import DIM, Cell, PlacedCell, band_line, label_row, wrap_cells
@@ -24,6 +24,7 @@ MARKS = {
     TagStatus.CORRECTED: bands.PINNED,
     TagStatus.AGREED: "✓",
 }
+RECUT = "±"
 _SCREEN_HEIGHT_FOR_GAPS = 34
 _LINES_BELOW = 14  # the least that the explanation and the bars need
 
@@ -67,6 +68,7 @@ class CorrectedText(Painted, can_focus=True):
         """Call it whenever the corrections have changed."""
         if self._corrections is None or corrections.sentences is not self._corrections.sentences:
             self._top = _Band(0, 0)
+        self._top = min(self._top, _Band(len(corrections.sentences) - 1, self._top.number))
         self._corrections = corrections
         self._gutter = 1 + len(str(corrections.sentences[-1].line or len(corrections.sentences)))
         self._bands.cache_clear()
@@ -177,13 +179,16 @@ class CorrectedText(Painted, can_focus=True):
             Style(color=self.get_component_rich_style(name).color, bold=True)
             for name in ("text--to-check", "text--corrected")
         )
-        cells = []
+        cells, recut = [], self._corrections.find_recut_words(sentence)
         for position, (word, tag, status) in enumerate(self._corrections.tokens(sentence)):
             is_unknown = not model.tagger.knows(word)
             style = Style(underline=is_unknown or None)
             if status is not TagStatus.SURE:
                 style += to_check if status.is_to_check else corrected
+            elif position in recut:
+                style += corrected
             top = [Segment(printable(word), style)]
             marks = MARKS[status] + (bands.UNKNOWN if is_unknown else "")
+            marks += RECUT if position in recut else ""
             cells.append(Cell(position, [top, label_row(tag, model.labels, marks)]))
         return list(wrap_cells([cells], max(self.app.size.width - 2 - self._gutter, 20)))

@@ -110,7 +110,7 @@ class Session:
             self._last_text = typed.text
         if model is not None and model is not typed.model:
             typed = typed.with_model(model, model_name)
-        self.change(replace(typed, text=text, chosen_raw=raw, pins={}, joins={}), cursor)
+        self.change(typed.with_new_text(text, raw), cursor)
 
     def type(self, text: str, cursor: int) -> None:
         """Undo takes back a run of typing at once; a paste or a cut is a step of its own."""

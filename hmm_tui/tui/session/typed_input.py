@@ -30,6 +30,8 @@ class TypedInput:
     pins: Mapping[int, str] = field(default_factory=dict)
     joins: Mapping[int, bool] = field(default_factory=dict)
     is_edited: bool = False  # The model differs from the one saved under its name.
+    # Inputs of one edition differ only in the pins and joins that the user has set or removed.
+    edition: object = field(default_factory=object)
 
     @classmethod
     def of(cls, model: Model, model_name: str, text: str = "") -> Self:
@@ -44,14 +46,16 @@ class TypedInput:
     def with_model(self, model: Model, name: str, *, is_edited: bool = False) -> Self:
         pins = {start: label for start, label in self.pins.items() if label in model.labels}
         reader = pages_of(model).make_reader(model)
-        return replace(
-            self, model=model, model_name=name, reader=reader, pins=pins, is_edited=is_edited
-        )
+        typed = replace(self, model=model, model_name=name, reader=reader, is_edited=is_edited)
+        return replace(typed, pins=pins, edition=object())
+
+    def with_new_text(self, text: str, raw: bool | None) -> Self:
+        return replace(self, text=text, chosen_raw=raw, pins={}, joins={}, edition=object())
 
     def with_text(self, text: str, cursor: int) -> Self:
         """After an edit that ends at the cursor. Pins and joins move with their words."""
         if not (self.pins or self.joins):
-            return replace(self, text=text)
+            return replace(self, text=text, edition=object())
         tail = len(commonprefix([self.text[::-1], text[cursor:][::-1]]))  # noqa: RUF071
         fronts = [each[: len(each) - tail] for each in (self.text, text)]
         head = len(commonprefix(fronts))  # noqa: RUF071
@@ -63,7 +67,8 @@ class TypedInput:
                 if not head <= at < len(self.text) - tail
             }
 
-        return replace(self, text=text, pins=move(self.pins), joins=move(self.joins))
+        pins, joins = move(self.pins), move(self.joins)
+        return replace(self, text=text, pins=pins, joins=joins, edition=object())
 
     def sentence_at(self, offset: int) -> TypedSentence | None:
         """The last that starts at or before the character, or else the first."""

@@ -52,7 +52,7 @@ def split(session: Session) -> None:
 
 def toggle_raw(session: Session) -> None:
     typed = session.typed
-    session.change(replace(typed, chosen_raw=not typed.is_raw), is_what_if=True)
+    session.change(replace(typed, chosen_raw=not typed.is_raw, edition=object()), is_what_if=True)
 
 
 def clear_marks(session: Session) -> None:

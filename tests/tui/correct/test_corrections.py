@@ -13,7 +13,7 @@ from hmm_tui.support.errors import InputError
 from hmm_tui.support.progress import silently
 from hmm_tui.tui.correct import opening, results
 from hmm_tui.tui.correct.corrections import TagStatus
-from hmm_tui.tui.correct.placing import WordPlace
+from hmm_tui.tui.correct.source_corpus import WordPlace
 
 CONLLU = (
     "\ufeff# sent_id = a\r\n"
