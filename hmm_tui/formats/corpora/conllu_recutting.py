@@ -8,7 +8,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
+from itertools import accumulate, count, pairwise
 from typing import NamedTuple
 
 from hmm_tui.formats.corpora.conllu import UNSPECIFIED, ConlluBlock, read_blocks, tag_field
@@ -19,6 +19,7 @@ from hmm_tui.support.errors import InputError
 _ID, _FORM, _LEMMA, _HEAD, _RELATION, _GRAPH, _MISC = 0, 1, 2, 6, 7, 8, 9
 _NO_SPACE = "SpaceAfter=No"
 _COMMENT_NAME = re.compile(r"#\s*(\w+)\s*=")
+_ID_COMMENT = re.compile(r"#\s*sent_id.*")
 _HAS_GRAPH = (
     "The sentence at line {line} has an enhanced graph or empty nodes, which new words would make "
     "invalid. So it can't be joined or split here."
@@ -64,6 +65,9 @@ def find_fixed_spans(source: TextSource) -> Iterator[FixedSpan]:
 
 def recut(source: TextSource, sentences: Iterable[NewSentence], tag_column: str) -> Iterator[str]:
     """The sentences have the file's letters. One that has its words too changes only its tags."""
+    text = source.read()
+    ids = set(map(str.strip, _ID_COMMENT.findall(text)))
+    source = TextSource.of_text(text, source.name)
     at, sentences, blocks = tag_field(tag_column), iter(sentences), read_blocks(source)
     for block in blocks:
         if not block.fields:
@@ -83,7 +87,7 @@ def recut(source: TextSource, sentences: Iterable[NewSentence], tag_column: str)
             else:
                 old.append(next(blocks))
                 excess += _count_letters(old[-1])
-        yield _rewrite(old, new, at)
+        yield _rewrite(old, new, at, ids)
 
 
 def _count_letters(block: ConlluBlock) -> int:
@@ -107,7 +111,9 @@ def _has_graph(block: ConlluBlock) -> bool:
     )
 
 
-def _rewrite(blocks: list[ConlluBlock], sentences: list[NewSentence], at: int) -> str:
+def _rewrite(
+    blocks: list[ConlluBlock], sentences: list[NewSentence], at: int, ids: set[str]
+) -> str:
     old: list[_Node] = []
     for block in blocks:
         old += _read_nodes(block, old[-1].end if old else 0)
@@ -136,7 +142,8 @@ def _rewrite(blocks: list[ConlluBlock], sentences: list[NewSentence], at: int) -
     lines = []
     for number, nodes in enumerate(groups):
         rows = _number(nodes, has_tree)
-        lines += [*_make_comments(blocks, number, _join_forms(rows)), *map("\t".join, rows), ""]
+        lines += _make_comments(blocks, number, _join_forms(rows), ids)
+        lines += [*map("\t".join, rows), ""]
     first = blocks[0].lines[0]
     line_end = first[len(first.rstrip("\r\n")) :] or "\n"
     return "".join(line + line_end for line in lines)
@@ -237,8 +244,8 @@ def _join_forms(rows: list[list[str]]) -> str:
     return "".join(pieces).strip()
 
 
-def _make_comments(blocks: list[ConlluBlock], number: int, text: str) -> list[str]:
-    """The first sentence keeps them. Each later one gets the first's id, with a number."""
+def _make_comments(blocks: list[ConlluBlock], number: int, text: str, ids: set[str]) -> list[str]:
+    """The first sentence keeps them. Each later one gets the first's id, with a new number."""
     found = []
     for block in blocks if number == 0 else blocks[:1]:
         comments = (line.lstrip("\ufeff").rstrip("\r\n") for line in block.lines)
@@ -249,7 +256,9 @@ def _make_comments(blocks: list[ConlluBlock], number: int, text: str) -> list[st
             if name == "text":
                 found.append(f"# text = {text}")
             elif name == "sent_id" and number:
-                found.append(f"{line.rstrip()}-part{number + 1}")
+                parts = (f"{line.rstrip()}-part{part}" for part in count(number + 1))
+                found.append(next(each for each in parts if each not in ids))
+                ids.add(found[-1])
             elif number == 0:
                 found.append(line)
     return found

@@ -184,7 +184,7 @@ def test_a_tagged_word_stays_whole_under_a_model_that_would_cut_it_otherwise():
 
 @in_event_loop
 async def test_keys_and_the_palette_join_and_split():
-    async with running(text="học_sinh_giỏi đọc sách.Tôi học") as user:
+    async with running(text="học_sinh_giỏi đọc sách hay") as user:
         await user.press("f5", "home", "ctrl+k")
         assert "học_sinh | giỏi" in user.screen
         await user.press("down", "enter", "right", "right", "ctrl+e")
