@@ -3,7 +3,10 @@
 import csv
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
+
+import numpy as np
 
 from hmm_tui.formats.tables.cells import BETWEEN_CELLS, SPREADSHEET_ERRORS
 from hmm_tui.support.errors import InputError
@@ -71,15 +74,23 @@ def split_plain(text: str, separator: str, width: int) -> list[str] | None:
     if separator == WIDE_SPACES and _LONE_SPACE.search(text):
         lines, separator = _delimited(text.split("\n"), separator)
         text = "".join(lines)[:-1]
-    # Each line's end becomes a cell, so that a long row can't make up for a short one.
     if separator in _SPACED_CELL:
-        cells = list(filter(None, text.replace("\t", " ").replace("\n", " \n ").split(" ")))
-    else:
-        cells = text.replace("\n", f"{separator}\n{separator}").split(separator)
-    ends = text.count("\n")
-    if len(cells) != ends * (width + 1) + width or cells[width :: width + 1].count("\n") != ends:
+        cells = filter(None, text.replace("\t", " ").replace("\n", " \n ").split(" "))
+        text, separator = " ".join(cells).replace(" \n ", "\n"), " "
+    data = np.frombuffer(bytearray(text + "\n", "utf-8"), np.uint8)
+    is_line_end = data == ord("\n")
+    ends = np.flatnonzero(is_line_end | (data == ord(separator)))
+    rows = np.count_nonzero(is_line_end)
+    if len(ends) != rows * width or not is_line_end[ends[width - 1 :: width]].all():
         return None
-    return [BETWEEN_CELLS.join(cells[column :: width + 1]) for column in range(width)]
+    data[ends] = ord(BETWEEN_CELLS)
+    # The bytes are put in the order of their columns, so that no cell becomes a string.
+    lengths = np.diff(ends, prepend=-1).reshape(rows, width).T.ravel()
+    new_ends = np.cumsum(lengths)
+    shifts = ends.reshape(rows, width).T.ravel() + 1 - new_ends
+    moved = data.take(np.repeat(shifts, lengths) + np.arange(len(data))).tobytes()
+    bounds = [0, *new_ends[rows - 1 :: rows].tolist()]
+    return [moved[start : stop - 1].decode() for start, stop in pairwise(bounds)]
 
 
 def with_line_feeds(text: str) -> str:
