@@ -31,6 +31,10 @@ KINDS = [
             "train": f"{_HERE}.frontend.train_job:train",
             "search": f"{_HERE}.frontend.search_job:search",
             "align": f"{_HERE}.frontend.align_job:align",
+            "explain": f"{_HERE}.frontend.explain_job:explain",
+            "show": f"{_HERE}.frontend.model_jobs:show",
+            "sample": f"{_HERE}.frontend.model_jobs:sample",
+            "pages": f"{_HERE}.frontend.pages.kind:ProfilePages",
         },
     )
 ]

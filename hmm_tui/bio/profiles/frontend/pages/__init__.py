@@ -1,0 +1,1 @@
+"""Profiles on the app's pages."""
