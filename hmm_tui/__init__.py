@@ -11,6 +11,7 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from hmm_tui.analysis.decoding import Decoding as Decoding
     from hmm_tui.analysis.explanation import explain as explain
+    from hmm_tui.bio.profiles.building import train_profile as train_profile
     from hmm_tui.hmm.emissions.autoregressive import Autoregressive as Autoregressive
     from hmm_tui.hmm.emissions.base import GAP as GAP
     from hmm_tui.hmm.emissions.categorical import Categorical as Categorical
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 _NAMES_IN = {
     "analysis.decoding": ["Decoding"],
     "analysis.explanation": ["explain"],
+    "bio.profiles.building": ["train_profile"],
     "views.reason": ["reason"],
     "hmm.emissions.autoregressive": ["Autoregressive"],
     "hmm.emissions.base": ["GAP"],

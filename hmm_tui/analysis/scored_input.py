@@ -94,6 +94,13 @@ class ScoredInput(ABC):
         label = int(self.lattice.label_of[state])
         return f"silent state {state + 1}" if label == SILENT else self.labels[label]
 
+    def order_states(self) -> Sequence[int]:
+        """For a trellis with a row for each state, silent ones too: all of them, from the top.
+
+        A silent state comes after those that lead to it. By default there is a row for each label.
+        """
+        return ()
+
     def label_meaning(self, label: int) -> str | None:
         """Such as "noun" for N, where the labels are of a well-known set."""
         return None

@@ -1,6 +1,7 @@
 """A trellis as a table of labels by positions, with the arithmetic that fills each cell.
 
 Where a label has several states, such as pairs of tags, its cell shows the strongest of them.
+A model may also ask for rows for its silent states, which are numbered after its labels.
 """
 
 from enum import Enum, StrEnum, auto
@@ -11,6 +12,7 @@ import numpy as np
 
 from hmm_tui.analysis.decoding import Decoding
 from hmm_tui.lattice.base import SILENT
+from hmm_tui.lattice.graph import StateGraph
 from hmm_tui.support.arrays import Floats, Ints, log_of
 
 _LABELS_LEFT_IN_ORDER = 8
@@ -29,6 +31,7 @@ class Factor(Enum):
     EMISSION = auto()
     END = auto()
     LAST_CELL = auto()
+    SAME_COLUMN = auto()  # the cell that leads to a silent state, with no observation between
     NEXT_CELL = auto()
     FORWARD = auto()
     BACKWARD = auto()
@@ -68,20 +71,33 @@ class Arithmetic(NamedTuple):
 class TrellisTable:
     def __init__(self, decoding: Decoding, values: Values) -> None:
         self.decoding, self.values = decoding, values
-        self.labels = decoding.scored.labels
         self._trellis, self._lattice = decoding.trellis, decoding.trellis.lattice
         self._summed = values is not Values.VITERBI
+        scored, self._order = decoding.scored, list(decoding.scored.order_states())
+        self._label_of = self._lattice.label_of.copy()
+        self._silent = [state for state in self._order if self._label_of[state] == SILENT]
+        self._label_of[self._silent] = len(scored.labels) + np.arange(len(self._silent))
+        self.labels = (*scored.labels, *map(scored.label_of, self._silent))
+
+    def is_silent(self, label: int) -> bool:
+        return label >= len(self.decoding.scored.labels)
 
     @cached_property
     def cells(self) -> Floats:
         """(steps, labels), as logs."""
         if self.values is Values.POSTERIOR:
-            return log_of(self.decoding.posteriors)
+            emitting, trellis = log_of(self.decoding.posteriors), self._trellis
+            if not self._silent:
+                return emitting
+            through = trellis.forward[:, self._silent] + trellis.backward[:, self._silent]
+            return np.hstack([emitting, through - trellis.log_likelihood])
         return np.take_along_axis(self._table, self._states, axis=1)
 
     @cached_property
     def rows(self) -> list[int]:
         """The labels from the top. If there are many, the best path's come first."""
+        if self._order:
+            return list(map(int, self._label_of[self._order]))
         if len(self.labels) <= _LABELS_LEFT_IN_ORDER:
             return list(range(len(self.labels)))
         likeliest = np.argsort(-self.decoding.posteriors.sum(axis=0).round(9), kind="stable")
@@ -91,14 +107,15 @@ class TrellisTable:
         """The label before, on the best path to the cell. Only Viterbi's cells have one."""
         if (
             self.values is not Values.VITERBI
-            or not position
+            or not (position or self.is_silent(label))
             or self.cells[position, label] == -np.inf
         ):
             return None
-        if label == self.decoding.labels[position]:  # In a tie, the decoder's own choice.
+        # In a tie, the decoder's own choice.
+        if label == self.decoding.labels[position] and not self._silent:
             return int(self.decoding.labels[position - 1])
         sources, factors = self._ways_in(position, int(self._states[position, label]))
-        return int(self._lattice.label_of[sources[factors.sum(axis=0).argmax()]])
+        return int(self._label_of[sources[factors.sum(axis=0).argmax()]])
 
     def arithmetic(self, position: int, label: int) -> Arithmetic:
         lattice, state = self._lattice, int(self._states[position, label])
@@ -109,10 +126,13 @@ class TrellisTable:
             ways = self._list_ways(Role.THROUGH, *self._ways_through(position, label))
         elif self.values is Values.BACKWARD and position + 1 == len(self.decoding):
             factors = (Factor.END,)
-            ways = self._list_ways(Role.LAST, own, lattice.end_scores(summed=True)[None, own])
+            ways = self._list_ways(Role.LAST, own, self._table[None, position, own])
         elif self.values is Values.BACKWARD:
             factors = Factor.TRANSITION, Factor.EMISSION, Factor.NEXT_CELL
             ways = self._list_ways(Role.TO, *self._ways_on(position, state))
+        elif self.is_silent(label):
+            factors = Factor.SAME_COLUMN, Factor.TRANSITION
+            ways = self._list_ways(Role.FROM, *self._ways_in(position, state))
         elif position == 0:
             factors = Factor.START, Factor.EMISSION
             start = lattice.start_scores(summed=self._summed)[own]
@@ -149,7 +169,7 @@ class TrellisTable:
             strength = strength + self._trellis.forward
         states = np.empty((len(self.decoding), len(self.labels)), dtype=np.int64)
         for label in range(len(self.labels)):
-            own = np.flatnonzero(self._lattice.label_of == label)
+            own = np.flatnonzero(self._label_of == label)
             states[:, label] = own[strength[:, own].argmax(axis=1)]
         # The best path's own state, so that its back-pointers can be followed.
         states[np.arange(len(states)), self.decoding.labels] = self._trellis.path
@@ -158,23 +178,49 @@ class TrellisTable:
     # Each of the next three gives the ways' states, and their (factors, ways) scores.
 
     def _ways_in(self, position: int, state: int) -> tuple[Ints, Floats]:
+        if self._silent:
+            sources, edges = self._follow_edges(state, backward=True)
+            if self._graph.is_silent[state]:
+                return sources, np.array([self._table[position, sources], edges])
+            emissions = self._score_emissions(position, np.full_like(sources, state))
+            return sources, np.array([self._table[position - 1, sources], edges, emissions])
         sources, *scores = self._lattice.moves_into(position, state, summed=self._summed)
         return sources, np.array([self._table[position - 1, sources], *scores])
 
     def _ways_on(self, position: int, state: int) -> tuple[Ints, Floats]:
+        if self._silent:
+            targets, edges = self._follow_edges(state, backward=False)
+            cells = self._table[position + ~self._graph.is_silent[targets], targets]
+            return targets, np.array([edges, self._score_emissions(position + 1, targets), cells])
         targets, *scores = self._lattice.moves_from(position, state, summed=self._summed)
         return targets, np.array([*scores, self._table[position + 1, targets]])
 
     def _ways_through(self, position: int, label: int) -> tuple[Ints, Floats]:
-        trellis, states = self._trellis, np.flatnonzero(self._lattice.label_of == label)
+        trellis, states = self._trellis, np.flatnonzero(self._label_of == label)
         inverse = np.full(len(states), -trellis.log_likelihood)
         alpha, beta = trellis.forward[position, states], trellis.backward[position, states]
         return states, np.array([alpha, beta, inverse])
 
+    @property
+    def _graph(self) -> StateGraph:
+        graph = self._lattice.transitions
+        assert isinstance(graph, StateGraph)  # Only a sparse lattice has silent states.
+        return graph
+
+    def _follow_edges(self, state: int, *, backward: bool) -> tuple[Ints, Floats]:
+        """One edge only, as the silent states on the way have cells of their own."""
+        edges = self._graph.incoming if backward else self._graph.outgoing
+        span = slice(*edges.offsets[state : state + 2])
+        return edges.neighbours[span].astype(np.int64), edges.scores[span]
+
+    def _score_emissions(self, position: int, states: Ints) -> Floats:
+        columns = self._lattice.emission_of[states]
+        return np.where(columns == SILENT, 0.0, self._lattice.emissions_at(position)[columns])
+
     def _list_ways(self, role: Role, states: Ints, factors: Floats) -> list[Way]:
-        scores, labels = factors.sum(axis=0), self._lattice.label_of[states]
+        scores, labels = factors.sum(axis=0), self._label_of[states]
         order = np.argsort(-scores, kind="stable")
-        if self._lattice.states > len(self.labels) and role not in (Role.FIRST, Role.LAST):
+        if self._lattice.states > self._lattice.labels and role not in (Role.FIRST, Role.LAST):
             order = order[scores[order] > -np.inf]
         rows = zip(
             states.tolist(),

@@ -32,6 +32,7 @@ _FACTOR_TITLES = {
     Factor.EMISSION: "emission",
     Factor.END: "end",
     Factor.LAST_CELL: "last cell",
+    Factor.SAME_COLUMN: "this column",
     Factor.NEXT_CELL: "next cell",
     Factor.FORWARD: "forward",
     Factor.BACKWARD: "backward",
@@ -46,6 +47,7 @@ _WAY_TITLES = {
     Role.END_IN: "end in {state}",
 }
 _PAIRS_NOTE = "This model's states are pairs of tags. A cell shows one pair that ends in its tag."
+_SILENT_NOTE = "This state is silent: it emits nothing, so a path passes it within a column."
 _SHARED_LABELS_NOTE = "Several states have the same label here. A cell shows one of them."
 
 
@@ -75,6 +77,8 @@ def step_lines(walk: Walk, width: int, *, digits: int, in_logs: bool) -> Iterato
     sums = table.ending() if walk.phase == "ending" else table.arithmetic(walk.position, walk.label)
     yield from hanging("", printable(_caption(walk, sums, digits, in_logs)), width)
     yield from _arithmetic_lines(table, sums, width, digits, in_logs)
+    if table.is_silent(walk.label) and walk.phase != "ending":
+        yield from hanging("", _SILENT_NOTE, width, "dim")
     shares_labels = np.count_nonzero(lattice.label_of != SILENT) > lattice.labels
     if shares_labels and table.values is not Values.POSTERIOR:
         note = _PAIRS_NOTE if lattice.states_are_pairs else _SHARED_LABELS_NOTE

@@ -9,12 +9,14 @@ import numpy as np
 from hmm_tui.bio.profiles.alphabets import Residues
 from hmm_tui.bio.profiles.kernels import ANOTHER_DOMAIN, BEGINNING, ENDING, FLANKS, LOG_SCALE
 from hmm_tui.bio.profiles.scoring import BIT, Scorer, Sweep, score_null
+from hmm_tui.compute.narrow import SINGLES
 from hmm_tui.support.arrays import Floats
 from hmm_tui.support.limits import require_memory
 
 # Posterior probabilities. An envelope goes on while its domain may well do so; it needs a residue
 # that is fairly likely to be in a domain; and it is cut where two domains are likelier than one.
 _GOES_ON, _PEAK, _TWO_DOMAINS = 0.1, 0.25, 0.5
+_OUT_OF_ORDER = 0.02  # It is a half for two whole domains.
 _BIAS_PRIOR = 1 / 256  # the odds of a stretch being no relative, but of the profile's composition
 
 
@@ -23,14 +25,32 @@ class Envelope(NamedTuple):
     stop: int
     bits: float  # of the whole sequence, if this were its only domain
     composition: float  # the log odds of its residues, at the aligned states' mean frequencies
+    coverage: Floats  # (positions,): how many times each match state is used
 
 
 def find_envelopes(scorer: Scorer, residues: Residues) -> list[Envelope]:
     forward, backward, scales = _sweep_both_ways(scorer, residues, len(residues), cells=False)
     begins = forward.trace[:, BEGINNING] * backward.trace[:, ENDING] * scales
     ends = forward.trace[:, ENDING] * backward.trace[:, BEGINNING] * scales
-    spans = list(_find_spans(begins, ends))
-    return [_score_envelope(scorer, residues, start, stop) for start, stop in spans]
+    envelopes: list[Envelope] = []
+    for start, stop in _find_spans(begins, ends):
+        envelope = _score_envelope(scorer, residues, start, stop)
+        if envelopes and _are_one_domain(envelopes[-1], envelope):
+            envelope = _score_envelope(scorer, residues, envelopes.pop().start, stop)
+        envelopes.append(envelope)
+    return envelopes
+
+
+def _are_one_domain(first: Envelope, second: Envelope) -> bool:
+    """Whether the second goes on where the first left off, in the sequence and in the profile.
+
+    A long insert can cost more than leaving the profile and entering it again.
+    """
+    if second.start - first.stop > len(first.coverage) // 2:
+        return False
+    # The chance that a match state of the second comes no later than one of the first.
+    out_of_order = first.coverage @ second.coverage.cumsum()
+    return bool(out_of_order < _OUT_OF_ORDER * first.coverage.sum() * second.coverage.sum())
 
 
 def measure_bias(composition: float) -> float:
@@ -80,4 +100,5 @@ def _score_envelope(scorer: Scorer, residues: Residues, start: int, stop: int) -
     mean_odds = odds @ usage + max(1 - float(usage.sum()), 1e-6)
     flanks = -(length - len(inside)) * math.log1p(FLANKS / length)
     bits = (forward.log_odds + flanks - float(score_null(length))) / BIT
-    return Envelope(start, stop, bits, float(np.log(mean_odds)[inside].sum()))
+    coverage = usage.reshape(-1, SINGLES).T.ravel()[: len(scorer.profile)] * float(len(inside))
+    return Envelope(start, stop, bits, float(np.log(mean_odds)[inside].sum()), coverage)

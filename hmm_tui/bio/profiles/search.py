@@ -110,7 +110,7 @@ def _examine(scorer: Scorer, candidate: _Candidate, trials: int, *, bias: bool) 
     p_value, length = scorer.profile.calibration.p_value, len(residues)
     envelopes = find_envelopes(scorer, residues if strand == "+" else reverse_complement(residues))
     domains = []
-    for start, stop, bits, composition in envelopes:
+    for start, stop, bits, composition, _ in envelopes:
         bits -= measure_bias(composition) if bias else 0.0
         place = (start, stop) if strand == "+" else (length - stop, length - start)
         domains.append(Domain(*place, bits, trials * p_value(bits), strand))

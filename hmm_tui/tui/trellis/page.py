@@ -187,6 +187,8 @@ class TrellisPage(Page, can_focus=True):
 
     def action_pin(self) -> None:
         if self._walk:
+            if self._walk.table.is_silent(self._walk.label):
+                raise InputError("A silent state emits nothing, so nothing can be pinned to it.")
             self.session.select(self._walk.position)
             what_if.toggle_pin(self.session, self._walk.label)
 

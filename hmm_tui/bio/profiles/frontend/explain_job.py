@@ -1,4 +1,4 @@
-"""`explain`"""
+"""`explain` and `trellis`"""
 
 from collections.abc import Iterator
 from functools import partial

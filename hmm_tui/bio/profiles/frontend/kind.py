@@ -32,6 +32,7 @@ KINDS = [
             "search": f"{_HERE}.frontend.search_job:search",
             "align": f"{_HERE}.frontend.align_job:align",
             "explain": f"{_HERE}.frontend.explain_job:explain",
+            "trellis": f"{_HERE}.frontend.explain_job:list_sequences",
             "show": f"{_HERE}.frontend.model_jobs:show",
             "sample": f"{_HERE}.frontend.model_jobs:sample",
             "pages": f"{_HERE}.frontend.pages.kind:ProfilePages",

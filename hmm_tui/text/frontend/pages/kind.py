@@ -43,9 +43,13 @@ class TextPages(KindPages):
     scores_raw_text = True
 
     def suggest_page(self, path: Path) -> str:
+        from hmm_tui.formats.alignments import is_in_blocks
         from hmm_tui.formats.sniff import sniff
 
-        kind = sniff(TextSource.of_path(path))
+        source = TextSource.of_path(path)
+        if is_in_blocks(source.head(20)):
+            return ""
+        kind = sniff(source)
         if kind.is_series:
             return ""
         is_long = path.stat().st_size > _LARGEST_FILE_TO_TYPE_IN
