@@ -68,4 +68,4 @@ def test_the_arithmetic_checks_out_on_any_lattice(lattice):
             assert found == pytest.approx(value, abs=1e-9)
         if values in (Values.VITERBI, Values.FORWARD):
             assert total(table.ending()) == pytest.approx(table.ending().value)
-        assert list(step_lines(Walk(table, 0, 0), 80, in_logs=True))
+        assert list(step_lines(Walk(table, 0, 0), 80, digits=4, in_logs=True))
