@@ -11,9 +11,9 @@ from hmm_tui.speech.settings import FeatureSettings
 from hmm_tui.speech.spectrogram import compute_spectrogram
 from hmm_tui.support.arrays import Floats
 
-WARP = 0.06  # the spread of the log of the vocal tract's length
-COLOUR_DB = 3.0  # the spread of each smooth shape in a microphone's response
-NOISE_DB = (15.0, 55.0)  # below the peak
+_WARP = 0.06  # the spread of the log of the vocal tract's length
+_COLOUR_DB = 3.0  # the spread of each smooth shape in a microphone's response
+_NOISE_DB = (15.0, 55.0)  # below the peak
 _SHAPES = 4
 _NOISE_RATE, _NOISE_SECONDS = 8000, 5
 
@@ -26,18 +26,20 @@ class Augmenter:
         """Shifts the formants, and colours the spectrum. The loudness stays."""
         centres, emphasis = self._settings.centres_hz, self._settings.emphasis
         bands = np.arange(len(centres))
-        places = np.interp(centres * np.exp(self._random.normal(0, WARP)), centres, bands)
+        places = np.interp(centres * np.exp(self._random.normal(0, _WARP)), centres, bands)
         mixing = np.maximum(1 - np.abs(bands[:, None] - places), 0)
-        varied: Floats = (power @ mixing) * self._draw_colour(COLOUR_DB)
+        varied: Floats = (power @ mixing) * self._draw_colour(_COLOUR_DB)
         varied *= (power @ (1 / emphasis)).max() / (varied @ (1 / emphasis)).max()
         return varied
 
     def draw_noise(self, frames: int) -> Floats:
         """(frames, bands), of any colour from white to brown, relative to a peak of 1."""
         settings, white = self._settings, self._white_noise
-        colour = self._draw_colour(COLOUR_DB) * settings.centres_hz ** self._random.uniform(-2, 0.5)
+        colour = self._draw_colour(_COLOUR_DB) * settings.centres_hz ** self._random.uniform(
+            -2, 0.5
+        )
         loudness = (white.mean(axis=0) * colour) @ (1 / settings.emphasis)
-        level = 10 ** (-self._random.uniform(*NOISE_DB) / 10)
+        level = 10 ** (-self._random.uniform(*_NOISE_DB) / 10)
         steps = (self._random.integers(len(white)) + np.arange(frames)) % len(white)
         noise: Floats = white[steps] * (colour * level / loudness)
         return noise

@@ -29,12 +29,6 @@ def find_recordings(folder: Path) -> Iterator[Path]:
         yield from (path for path in paths if is_audio_name(path) and path.is_file())
 
 
-def has_recordings(folder: Path) -> bool:
-    """Looks only as deep as a folder of speakers' folders of words, so that it answers at once."""
-    patterns = "*", "*/*", "*/*/*"
-    return any(is_audio_name(path) for pattern in patterns for path in folder.glob(pattern))
-
-
 def list_word_recordings(folders: Sequence[Path]) -> dict[str, list[Path]]:
     """Each folder holds a folder for each word, or is itself a word's."""
     found: dict[str, list[Path]] = {}

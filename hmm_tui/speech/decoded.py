@@ -50,11 +50,15 @@ class Transcript:
         return [self.vocabulary[word] for word in self.spans.words]
 
     @property
+    def frames(self) -> Ints:
+        """(words, 2): each word's first frame in the recording, and the frame after its last."""
+        steps, spans = self.sound.steps, self.spans
+        return np.column_stack([steps[spans.firsts], steps[spans.stops - 1] + 1])
+
+    @property
     def times(self) -> list[tuple[float, float]]:
         """Each word's start and end, in seconds."""
-        steps, spans = self.sound.steps, self.spans
-        frames = np.column_stack([steps[spans.firsts], steps[spans.stops - 1] + 1])
-        seconds = (frames * self.sound.spectrogram.frame_seconds).round(3)
+        seconds = (self.frames * self.sound.spectrogram.frame_seconds).round(3)
         return [(start, end) for start, end in seconds.tolist()]
 
     def __repr__(self) -> str:

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from hmm_tui.formats.folders import expand_home
 from hmm_tui.formats.text_source import TextSource
 from hmm_tui.speech.corpus import Utterance, list_word_recordings, read_transcripts
-from hmm_tui.speech.decoded import Recognition
 from hmm_tui.speech.model import Recogniser
 from hmm_tui.speech.vocabulary import split_words, word_key
 from hmm_tui.speech.word_errors import WordErrors, WordPair, count_errors, pair_words
@@ -22,6 +21,7 @@ from hmm_tui.support.quoting import listed
 class JudgedRecording(NamedTuple):
     path: Path
     pairs: list[WordPair]
+    firsts: list[int]  # the frame at which each recognised word starts
     scores: dict[str, float]  # of each word, if the recording was taken as one
     confidence: float = 1.0
 
@@ -72,12 +72,13 @@ def evaluate_words(model: Recogniser, folder: Path, progress: Progress) -> Speec
     for done, (path, word) in enumerate(utterances):
         progress(Step("Recognising", done, len(utterances)))
         try:
-            found: Recognition = model.recognise(path)
+            found = model.recognise(path)
         except InputError as error:
             problems.append(str(error))
         else:
             pair = known.get(word_key(word), word), found.word
-            judged.append(JudgedRecording(path, [pair], found.scores, found.confidence))
+            firsts = found.frames[:, 0].tolist()
+            judged.append(JudgedRecording(path, [pair], firsts, found.scores, found.confidence))
     if not judged:
         raise InputError(problems[0])
     return SpeechEvaluation(judged, problems)
@@ -96,11 +97,12 @@ def evaluate_transcripts(
     for done, ((path, _), words) in enumerate(zip(utterances, said, strict=True)):
         progress(Step("Recognising", done, len(utterances)))
         try:
-            recognised = model.transcribe(path).words
+            found = model.transcribe(path)
+            recognised, firsts = found.words, found.frames[:, 0].tolist()
         except InputError as error:
-            recognised = []
+            recognised, firsts = [], []
             problems.append(str(error))
-        judged.append(JudgedRecording(path, pair_words(words, recognised), {}))
+        judged.append(JudgedRecording(path, pair_words(words, recognised), firsts, {}))
     if len(problems) == len(judged):
         raise InputError(problems[0])
     return SpeechEvaluation(judged, problems)

@@ -32,7 +32,7 @@ from hmm_tui.support.phrasing import counted
 from hmm_tui.support.progress import Progress, Step, silently
 from hmm_tui.support.record import Provenance, Record
 
-WORD_PENALTY = 40.0
+WORD_PENALTY = 70.0
 # A long recording is decoded a window at a time. The end of each window is decoded again.
 _WINDOW_FRAMES, _UNSETTLED_FRAMES = 6000, 400
 

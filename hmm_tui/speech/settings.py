@@ -21,7 +21,7 @@ class FeatureSettings(msgspec.Struct, frozen=True, dict=True):
     high_hz: Annotated[float, Meta(ge=3000, le=4000)] = 3700.0
     bands: Annotated[int, Meta(ge=16, le=32)] = 20
     cepstra: Annotated[int, Meta(ge=2, le=16)] = 12
-    floor_db: Annotated[float, Meta(ge=10, le=120)] = 50.0  # below the peak, in each band
+    floor_db: Annotated[float, Meta(ge=10, le=120)] = 60.0  # below the peak, in each band
 
     @property
     def channels(self) -> int:

@@ -70,7 +70,7 @@ def train_on_recordings(
     require_whole("components", components, 1, MAX_COMPONENTS)
     require_whole("iterations", iterations, 1)
     require_whole("seed", seed, 0)
-    _require_word_count(list(recordings))
+    require_word_count(list(recordings))
     settings = FeatureSettings()
     sounds, problems = _read_sounds(recordings, settings, progress)
     model = fit_recogniser(sounds, settings, states, components, iterations, seed, progress)
@@ -81,7 +81,7 @@ def train_on_recordings(
     return TrainedRecogniser(model, counts, seconds, problems)
 
 
-def _require_word_count(words: Sequence[str]) -> None:
+def require_word_count(words: Sequence[str]) -> None:
     if len(words) < 2:
         raise InputError(
             f"A recogniser needs two words or more, and there is only {listed(words) or 'none'}. "

@@ -18,6 +18,7 @@ KINDS = [
             "explain": f"{_HERE}.explain_job:explain",
             "evaluate": f"{_HERE}.evaluation:evaluate",
             "eval": f"{_HERE}.evaluation:report_evaluation",
+            "pages": f"{_HERE}.pages.kind:SpeechPages",
             "show": f"{_HERE}.model_tables:show",
         },
     )

@@ -12,10 +12,11 @@ from tests.tui.series.reading import frame, has_row, track
 @pytest.mark.parametrize(
     ("row", "model", "result"),
     [
-        (0, "wearable", "% right"),
-        (1, "knee", "8 repetitions"),
-        (2, "dna", "2× into GC-rich"),
-        (3, "gestures", "✓ circle"),
+        (0, "digits", "four three two one zero"),
+        (1, "wearable", "% right"),
+        (2, "knee", "8 repetitions"),
+        (3, "dna", "2× into GC-rich"),
+        (4, "gestures", "✓ circle"),
     ],
 )
 @in_event_loop

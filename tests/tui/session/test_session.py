@@ -11,7 +11,10 @@ def session_of(model, text=None, **options):
 
 
 @pytest.mark.parametrize(
-    "entry", [each for each in store.entries() if each.bundled], ids=lambda entry: entry.name
+    "entry",
+    # A recogniser takes audio, which can't be typed.
+    [each for each in store.entries() if each.bundled and each.name != "digits"],
+    ids=lambda entry: entry.name,
 )
 def test_every_model_reads_its_first_input(entry):
     assert len(Session(store.load(entry.path), entry.name).selection.decoding) >= 3

@@ -1,0 +1,1 @@
+"""Speech on the app's pages."""
