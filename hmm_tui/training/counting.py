@@ -19,6 +19,7 @@ def priors_for(
         pseudo_count=pseudo_count,
         pooling=recipe.pooling or 0.0,
         unlabelled_weight=1.0 if recipe.unlabelled_weight is None else recipe.unlabelled_weight,
+        emission_weight=(data.labels is None and recipe.emission_weight) or 1.0,
     )
     return recipe.emission_family.add_training_priors(priors, data, states)
 

@@ -20,7 +20,7 @@ def propose_merges_and_splits(
     data: Sequences, fit: Fit, recipe: Recipe, priors: Priors, count: int
 ) -> list[Ints]:
     """Paths to start from, best first: each merges two states, and splits another."""
-    path = best_labels(lattice_of(fit.chain, fit.emission, data)).states
+    path = best_labels(lattice_of(fit.chain, fit.emission, data, priors.emission_weight)).states
     random = np.random.default_rng(recipe.seed)
     recipe = replace(recipe, min_stay=1)  # A state's frames, put end to end, keep no stays.
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from numpy.typing import ArrayLike
 
 from hmm_tui.hmm.baum_welch import reproducibly
-from hmm_tui.hmm.sequences import ManySequences, require_whole
+from hmm_tui.hmm.sequences import ManySequences, Sequences, require_whole
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.limits import MAX_STATES
 from hmm_tui.support.progress import Progress, Step, silently
@@ -15,6 +15,7 @@ from hmm_tui.training.features import compute_features
 from hmm_tui.training.recipe import DEFAULT_RECIPE, Recipe, check_training_data
 from hmm_tui.training.subsets import FOLDS, subsample
 from hmm_tui.training.train import Trained, choose_recipe, finish, fit_recipe, smooth_start
+from hmm_tui.training.unsupervised import fit_what_changes
 
 
 class Size(NamedTuple):
@@ -48,6 +49,18 @@ def compare_sizes(
     data = check_training_data(sequences, lengths, recipe, max(counts))._replace(labels=None)
     if len(data.frames) < FOLDS:
         raise InputError(f"It takes {FOLDS} frames or more to compare sizes.")
+    tables: dict[tuple[str, ...] | None, tuple[Size, ...]] = {}
+
+    def fit_best(recipe: Recipe) -> Trained:
+        rows, best = _fit_each_size(data, counts, recipe, progress)
+        tables[best.recipe.features] = rows
+        return best
+
+    best = fit_what_changes(data, recipe, fit_best)
+    return Sizes(tables[best.recipe.features], best)
+
+
+def _fit_each_size(data: Sequences, counts: list[int], recipe: Recipe, progress: Progress) -> Sizes:
     channels = data.channels
     data, recipe = compute_features(data, recipe)
     recipe, choice = choose_recipe(data, counts[len(counts) // 2], recipe, progress)

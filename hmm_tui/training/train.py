@@ -1,6 +1,7 @@
 """A model from nothing but data: with every frame labelled, with some, or with none."""
 
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +31,7 @@ from hmm_tui.training.recipe import DEFAULT_RECIPE, Recipe, check_training_data
 from hmm_tui.training.restarts import best_fit, work_per_iteration
 from hmm_tui.training.subsets import subsample
 from hmm_tui.training.supervised import has_enough_labels, tune_on_labels
+from hmm_tui.training.unsupervised import fit_what_changes, weigh_repeated_evidence
 from hmm_tui.wording.training import Choice, Reason, describe_choice
 
 # A pseudo-count that rules nothing out, yet leaves the maximum where it is, to four decimals.
@@ -92,12 +94,17 @@ def _find_states(data: Sequences, states: int, recipe: Recipe, progress: Progres
         is_open = recipe.family is None and recipe.pooling is None and not recipe.is_left_to_right
         if is_open and data.labels is None:
             progress(Step("Checking the states", 0, 1))
-            if robust := recipe_for_outliers(trained.hmm, selected, emitted):
+            may_weigh = recipe.emission_weight is None and recipe.covariance is None
+            if may_weigh and (weight := weigh_repeated_evidence(trained, emitted)) < 1:
+                weighted = replace(selected, emission_weight=weight)
+                choice = choice._replace(emission_weight=weight)
+                trained = fit_recipe(emitted, states, weighted, choice, progress)
+            elif robust := recipe_for_outliers(trained.hmm, selected, emitted):
                 choice = Choice(robust.model_name(emitted.channels), Reason.OUTLIERS)
                 trained = fit_recipe(emitted, states, robust, choice, progress)
         return finish(smooth_start(trained, emitted), data.channels)
 
-    return fit(recipe)
+    return fit_what_changes(data, recipe, fit)
 
 
 def finish(trained: Trained, channels: int) -> Trained:

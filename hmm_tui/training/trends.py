@@ -12,6 +12,8 @@ _FEWEST_FRAMES = 30  # in a sequence
 _FEWEST_MOVES = 15  # Fewer may be steps between levels.
 _JUDGED_SEQUENCES = 40
 _JUDGED_FRAMES = 100_000  # of each
+_FEW_CHANNELS = 6  # Among more, a few that wander don't decide the states.
+_STEP = 0.35  # of the range; a move as large is from one level to another
 _ONE_WAY = 0.95  # the share of a total's moves that go its way; the rest are corrections
 _STEADY = 0.9  # the correlation with time of a value that grows or falls throughout
 # Over 4 frames, the median move is this many times that over 1: about 1 for noise round a level,
@@ -33,6 +35,8 @@ def features_for_trends(data: Sequences) -> tuple[str, ...]:
         parts = [part for part in parts if len(part) >= _FEWEST_FRAMES and np.ptp(part) > 0]
         step = _choose_step(parts, is_positive=not (values <= 0).any()) if parts else "raw"
         groups.setdefault(step, []).append(str(channel + 1))
+    if data.channels > _FEW_CHANNELS and 2 * len(groups.get("raw", ())) > data.channels:
+        return ()
     if len(groups) == 1:
         return tuple(groups.keys() - {"raw"})
     return tuple(f"{step}@{'+'.join(channels)}" for step, channels in groups.items())
@@ -61,6 +65,8 @@ def _wanders(parts: list[Floats]) -> bool:
     """Whether the values spread like a random walk, or drift, and are not drawn back."""
     one, four, sixteen = (np.median(np.abs(_moves(parts, lag))) for lag in (1, 4, 16))
     if four < _WALK_OVER_4[0] * one or sixteen < _WALK_OVER_16[0] * one:
+        return False
+    if np.median([np.abs(np.diff(part)).max() / np.ptp(part) for part in parts]) > _STEP:
         return False
     # Dickey and Fuller's statistic, n(1 - ρ). For walks it averages 3, and seldom passes 20 in one.
     pull = sum(np.square(np.diff(part)).sum() for part in parts) / sum(2 * p.var() for p in parts)
