@@ -9,6 +9,7 @@ import numpy as np
 from hmm_tui.compute.jit import compiling
 from hmm_tui.hmm.chain import Chain
 from hmm_tui.hmm.emissions.base import Emission, Priors, Scores, Statistics, add_statistics
+from hmm_tui.hmm.freezing import FrozenCells
 from hmm_tui.hmm.sequences import UNLABELLED, Sequences
 from hmm_tui.lattice import inference
 from hmm_tui.lattice.base import BaseLattice
@@ -52,6 +53,7 @@ def baum_welch(
     iterations: int,
     tolerance: float,
     progress: Progress = silently,
+    cells: FrozenCells | None = None,
 ) -> Fit:
     history: list[float] = []
     converged = False
@@ -65,6 +67,8 @@ def baum_welch(
         chain = chain.reestimate(counts, pseudo_count=priors.pseudo_count, frozen=priors.frozen)
         if "emission" not in priors.frozen:
             emission = emission.reestimate(tuple(statistics), priors)
+        if cells:
+            chain, emission = cells.restore(chain, emission)
     return Fit(chain, emission, Report(tuple(history), converged))
 
 

@@ -1,6 +1,6 @@
 """A hidden Markov model over arrays: a chain of states, and what each of them emits."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from copy import copy
 from functools import partial
 from typing import Any, NamedTuple, Self
@@ -23,6 +23,7 @@ from hmm_tui.hmm.emissions.base import Emission, Priors
 from hmm_tui.hmm.emissions.families import FAMILIES, emission_from
 from hmm_tui.hmm.emissions.numeric import checked_numbers
 from hmm_tui.hmm.features import Features
+from hmm_tui.hmm.freezing import find_cells
 from hmm_tui.hmm.movement import Movement
 from hmm_tui.hmm.sequences import (
     Frames,
@@ -273,12 +274,15 @@ class HMM:
         labels: ManySequences | None = None,
         pseudo_count: float = 0.0,
         progress: Progress = silently,
+        names: tuple[Sequence[str], Sequence[str]] = ((), ()),
     ) -> Self:
         """Baum-Welch from the present parameters, in place. `report` then says how it went.
 
         It stops early once an iteration gains less than `tolerance` a frame. Probabilities of 0
         stay 0. `frozen` names what to keep: "start", "transitions", "emission", or the emission's
-        "means", "variances" or "weights". `labels` gives frames their states, with -1 for none.
+        "means", "variances" or "weights"; or a part, as in "means:0:1" for state 0 and column 1.
+        `names` may name the states and the columns for that.
+        `labels` gives frames their states, with -1 for none.
         `pseudo_count` is added to every count, so that what the data lacks stays possible.
         After an error or a cancellation the model is as it was.
         """
@@ -291,11 +295,14 @@ class HMM:
             raise InputError("There are no frames to learn from.")
         if not 0 <= pseudo_count < np.inf:
             raise InputError(f"'pseudo_count' must be a number from 0 up, not {pseudo_count}.")
+        frozen, cells = [frozen] if isinstance(frozen, str) else frozen, None
+        if any(":" in name for name in frozen):
+            frozen, cells = (), find_cells(frozen, self._chain, self._emission, *names)
         priors = Priors(checked_frozen(frozen, self._emission), pseudo_count=pseudo_count)
         priors = self._emission.add_floors(priors, data)
         data = data.with_labels(labels, self.states)
         self._chain, self._emission, self.report = baum_welch(
-            self._chain, self._emission, data, priors, iterations, tolerance, progress
+            self._chain, self._emission, data, priors, iterations, tolerance, progress, cells
         )
         self.calibration = None  # It was measured for the old parameters.
         return self

@@ -20,7 +20,6 @@ _PACES = 3.0  # A sequence may be this many times faster or slower than is usual
 _LEAST_SPREAD = 0.5  # of the usual one, so that standing still isn't magnified
 _LEAST_SWING = 0.3  # likewise
 _NOISES = 6  # A swing is taken as at least this many times the noise.
-_BEND_OF_NOISE = 1.65  # the median size of a second difference of standard normal values
 _FARTHEST = 1.2
 _EARLY_SWING = 0.8  # of the usual one, until a stream has shown its own
 _STILL = 0.3  # of the usual swing
@@ -35,7 +34,7 @@ class Projection(NamedTuple):
     weights: Floats
     direction: Floats  # the weights for standardised channels
     period: float
-    noise: float  # the standard deviation of the sum, judged by its second differences
+    noise: float  # the standard deviation of the sum
 
     def project(self, filled: Floats) -> Floats:
         signal: Floats = filled.clip(*self.bounds) @ self.weights
@@ -116,8 +115,7 @@ class Movement:
         # An unusual pace needs more evidence, since it may be a harmonic.
         best = (strengths * np.exp(-(np.log(periods / self.period) ** 2) / 3)).argmax()
         direction = directions[best] if directions[best] @ like >= 0 else -directions[best]
-        bends = np.diff(points @ direction, 2)
-        noise = float(np.median(np.abs(bends))) / _BEND_OF_NOISE if len(bends) else 0.0
+        noise = float(rhythm.measure_noise(points @ direction))
         return Projection(bounds, direction / spreads, direction, float(periods[best]), noise)
 
     def scale(self, signal: Floats, projection: Projection, levels: rhythm.Levels) -> Floats:
@@ -186,11 +184,9 @@ class LiveMovement:
     def _fit(self) -> None:
         """In a pause, what was last fitted stays."""
         movement, filled = self._movement, rhythm.fill_gaps(self._recent)
-        last = filled[-round(1.5 * movement.period) :].clip(*rhythm.find_bounds(filled))
-        last = rhythm.smooth(last, movement.period)
-        if np.linalg.norm(np.ptp(last, axis=0) / movement.spreads) < _STILL * movement.swing:
+        if not self._has_moved(filled):
             return
-        like = movement.direction / 2 + (self._projection.direction if self._projection else 0)
+        like = movement.direction + (self._projection.direction / 2 if self._projection else 0)
         is_early = self._fits < _QUICK_FITS / 2
         projection = movement.fit_projection(filled, like, is_early=is_early)
         signal = rhythm.smooth(projection.project(filled), projection.period)
@@ -200,6 +196,14 @@ class LiveMovement:
         self._levels = rhythm.Levels(middles[at : at + 1], swings[at : at + 1])
         self._projection = projection._replace(bounds=_widen(projection.bounds, movement))
         self._fits += 1
+
+    def _has_moved(self, filled: Floats) -> bool:
+        """Whether the last period or so holds more than noise."""
+        movement = self._movement
+        last = filled[-round(1.5 * movement.period) :].clip(*rhythm.find_bounds(filled))
+        ranges = np.ptp(rhythm.smooth(last, movement.period), axis=0)
+        ranges *= ranges > _NOISES / 3 * rhythm.measure_noise(filled)
+        return bool(np.linalg.norm(ranges / movement.spreads) > _STILL * movement.swing)
 
 
 def _widen(bounds: tuple[Floats, Floats], movement: Movement) -> tuple[Floats, Floats]:

@@ -9,9 +9,10 @@ from hmm_tui.support.arrays import Floats
 
 BLUR = 0.09  # periods: the standard deviation of the smoothing, which damps the harmonics
 _PERIODS_AN_OCTAVE = 4
-_SLOPE = 0.4
+_SLOPE = 0.4  # Just under 0.5, at which white noise would favour no period.
 _FEW_CYCLES = 4  # A period that fits only this many times into a sequence counts half.
 _CYCLES_A_LEVEL = 4  # The levels follow drift and fatigue that are slower than this.
+_BEND_OF_NOISE = 1.65  # the median size of a second difference of standard normal values
 _SPIKES = 0.01  # the share of frames, at each extreme, that may be wild
 
 
@@ -38,6 +39,13 @@ def find_bounds(frames: Floats) -> tuple[Floats, Floats]:
     """For each channel, the values beyond which a frame is a spike."""
     low, high = np.quantile(frames, [_SPIKES, 1 - _SPIKES], axis=0)
     return low - (high - low) / 2, high + (high - low) / 2
+
+
+def measure_noise(values: Floats) -> Floats:
+    """Its standard deviation, from second differences, which a smooth movement hardly changes."""
+    bends = np.abs(np.diff(values, 2, axis=0)) if len(values) > 2 else np.zeros_like(values)
+    noise: Floats = np.median(bends, axis=0) / _BEND_OF_NOISE
+    return noise
 
 
 def list_periods(shortest: float, longest: float) -> Floats:

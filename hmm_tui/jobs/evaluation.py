@@ -1,7 +1,7 @@
 """What judging a model on labelled data gives, whatever its kind."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -27,6 +27,8 @@ class Trial:
     spans: SpanScores | None = None  # from raw text
     notes: tuple[str, ...] = ()
     name: str = ""  # of models that were trained for this trial, as in cross-validation
+    matching: Mapping[str, str] | None = None  # the label that each found state was matched to
+    named_model: Any = None  # the model, with its states named so
 
 
 class LabelSetMessages(NamedTuple):

@@ -9,3 +9,4 @@ class Forecast(NamedTuple):
     chances: Floats  # (steps, states)
     expected: Floats  # (steps, outcomes): each symbol's probability, or each channel's mean
     outcomes: tuple[str, ...]
+    spreads: Floats | None = None  # (steps, outcomes): standard deviations; None for symbols

@@ -1,7 +1,8 @@
 """An HMM whose states, symbols and columns have names."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from typing import Any, Self
 
@@ -183,7 +184,21 @@ class SeriesModel:
         chain, emission = self.hmm.chain, self.hmm.emission
         ahead = chain.forecast(now, steps)
         outlook = Outlook(self.hmm.emitted(frames).frames, now, ahead, chain.advance)
-        return Forecast(ahead, emission.forecast(outlook), self.outcomes)
+        spreads = emission.forecast_spreads(outlook)
+        return Forecast(ahead, emission.forecast(outlook), self.outcomes, spreads)
+
+    def residuals(self, x: Any) -> Floats:
+        """(frames, outcomes): pseudo-residuals, which are standard normal where the model fits."""
+        from hmm_tui.hmm.residuals import find_residuals
+
+        data, row_order = self._read(x)
+        parts = data.split(self.hmm.emitted(data).frames)
+        return np.vstack([find_residuals(self.hmm, part) for part in parts])[row_order]
+
+    def fit(self, x: Any, **options: Any) -> Self:
+        """A copy after `HMM.fit`. In `frozen`, states and columns go by their names."""
+        hmm = copy(self.hmm).fit(self._read(x)[0], names=(self.states, self.outcomes), **options)
+        return replace(self, hmm=hmm)
 
     def describe_emission(self) -> list[ParameterTable]:
         return self.hmm.emission.describe(self.outcomes)

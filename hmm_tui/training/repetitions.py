@@ -19,6 +19,7 @@ from hmm_tui.training.subsets import subsample
 STATES = ("rest", "effort")
 _LEVEL, _DEVIATION = 0.6, 0.18
 _LATE_START = 0.001  # of a move into effort, so that a doubtful first frame is at rest
+_MOST_LEAN = 0.05
 _HARMONICS = 5  # of a movement, which may be stronger than its own rhythm
 _CLEAR = 0.35  # of the strongest rhythm
 _FRAMES_JUDGED = 100_000
@@ -35,7 +36,10 @@ def train_repetitions(
     movement = _learn_movement(subsample(data, _FRAMES_JUDGED, whole_sequences=False))
     # Both states emit the middle of the range alike, so a wobble or a pause there changes nothing.
     means = np.array([[[-_LEVEL], [0]], [[_LEVEL], [0]]])
-    emission = GaussianMixture(np.full((2, 2), 0.5), means, np.full(means.shape, _DEVIATION**2))
+    # A long pause there is taken as rest.
+    lean = min(1 / movement.period, _MOST_LEAN)
+    weights = [[0.5 - lean, 0.5 + lean], [0.5 + lean, 0.5 - lean]]
+    emission = GaussianMixture(weights, means, np.full(means.shape, _DEVIATION**2))
     leave = 2 / movement.period
     start = [1 - _LATE_START * leave, _LATE_START * leave]
     hmm = HMM(start, [[1 - leave, leave], [leave, 1 - leave]], emission)

@@ -67,6 +67,8 @@ def report_assessment(
 def _figures(name: str, trial: Trial) -> dict[str, Any]:
     evaluation, labels = trial.evaluation, trial.evaluation.labels
     found = {"model": name, "accuracy": evaluation.accuracy, "count": evaluation.count}
+    if trial.matching is not None:
+        found["matching"] = trial.matching
     if trial.spans:
         found |= {"word_f1": trial.spans.words.f1, "tag_f1": trial.spans.tags.f1}
     if evaluation.unknown is not None:

@@ -26,6 +26,7 @@ from hmm_tui.hmm.emissions.gaussian import (
     NormalEmission,
 )
 from hmm_tui.hmm.emissions.normals import SMALLEST_VARIANCE, floor_covariances, read_normals
+from hmm_tui.hmm.emissions.numeric import normal_quantiles
 from hmm_tui.hmm.emissions.options import Option, Options
 from hmm_tui.hmm.parameters import read_by_channel, read_table
 from hmm_tui.hmm.sequences import Frames, Sequences, require_whole
@@ -153,9 +154,7 @@ class Autoregressive(NormalEmission):
 
     def forecast(self, outlook: Outlook) -> Floats:
         """Exact where the last frames are whole. The marginal's mean stands in for any gap."""
-        past = np.full((self.lags, self.channels), np.nan)
-        past[: len(outlook.frames)] = outlook.frames[::-1][: self.lags]
-        past = np.where(np.isnan(past), outlook.now @ self.centres, past)
+        past = self._recall_past(outlook)[0]
         # Column s holds E[the past, where the state is s], and then P(the state is s).
         moments = np.outer(np.append(past, 1.0), outlook.now)
         expected = np.empty((len(outlook.ahead), self.channels))
@@ -169,6 +168,46 @@ class Autoregressive(NormalEmission):
                 moments = np.vstack([newest, moments[: -1 - self.channels], moments[-1]])
         _require_bounded(expected)
         return expected
+
+    def forecast_spreads(self, outlook: Outlook) -> Floats:
+        """Exact, as `forecast` is. Values are measured from an origin among them, for precision."""
+        channels, width = self.channels, self.lags * self.channels
+        past, is_gap = self._recall_past(outlook)
+        origin = past[0]
+        intercepts = self.intercepts + self._regression @ np.tile(origin, self.lags) - origin
+        # In each state, a step multiplies z = (the past, 1) by a matrix, and adds the noise.
+        steps = np.tile(np.eye(width + 1, k=-channels), (self.states, 1, 1))
+        steps[:, :channels] = np.concatenate([self._regression, intercepts[:, :, None]], axis=2)
+        steps[:, -1] = np.eye(width + 1)[-1]
+        known, doubt = np.append(past - origin, 1.0), is_gap * (outlook.now @ self.spreads**2)
+        products = np.outer(known, known) + np.diag(np.append(doubt, 0.0))
+        # [s] holds E[z z', where the state is s].
+        moments = outlook.now[:, None, None] * products
+        variances = np.empty((len(outlook.ahead), channels))
+        with np.errstate(over="ignore", invalid="ignore"):
+            for step in range(len(variances)):
+                moments = outlook.advance(moments.reshape(self.states, -1).T).T.reshape(steps.shape)
+                moments = steps @ moments @ steps.mT / moments[:, -1, -1].sum()
+                moments[:, :channels, :channels] += moments[:, -1:, -1:] * self.covariances
+                total = moments.sum(axis=0)
+                variances[step] = (np.diag(total) - total[-1] ** 2)[:channels]
+        spreads: Floats = np.sqrt(variances.clip(0))
+        _require_bounded(spreads)
+        return spreads
+
+    def _recall_past(self, outlook: Outlook) -> tuple[Floats, Bools]:
+        """(lags, channels), the newest first; and where the marginal's mean fills a gap."""
+        past = np.full((self.lags, self.channels), np.nan)
+        past[: len(outlook.frames)] = outlook.frames[::-1][: self.lags]
+        return np.where(np.isnan(past), outlook.now @ self.centres, past), np.isnan(past)
+
+    def quantiles(self, data: Sequences) -> Floats:
+        scores = (data.frames[:, None] - self.centres) / self.spreads
+        for steps, windows in self._windows(data.frames, _has_whole_past(data, self.lags)):
+            past = windows[:, 1:].reshape(len(steps), -1)
+            means = self.intercepts + np.einsum("scp,tp->tsc", self._regression, past)
+            scores[steps] = (windows[:, :1] - means) / np.sqrt(self.variances)
+        return normal_quantiles(scores)
 
     @classmethod
     def complete_options(cls, data: Sequences, states: int, options: Options) -> Options:

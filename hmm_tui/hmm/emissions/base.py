@@ -120,6 +120,10 @@ class Emission(Parameters, ABC):
     def forecast(self, outlook: Outlook) -> Floats:
         """(steps, names): each symbol's probability, or each channel's expected value."""
 
+    def forecast_spreads(self, outlook: Outlook) -> Floats | None:
+        """(steps, channels): the standard deviations about `forecast`. Symbols have none."""
+        return None
+
     # Training
 
     @classmethod

@@ -18,7 +18,7 @@ from hmm_tui.hmm.emissions.gaussian import (
 )
 from hmm_tui.hmm.emissions.normal_kernels import mix, work_of
 from hmm_tui.hmm.emissions.normals import Block, read_normals
-from hmm_tui.hmm.emissions.numeric import frames_by_state, normal_curves
+from hmm_tui.hmm.emissions.numeric import frames_by_state, normal_curves, normal_quantiles
 from hmm_tui.hmm.emissions.options import Option, Options
 from hmm_tui.hmm.kmeans import as_points, k_means
 from hmm_tui.hmm.parameters import draw_outcomes, read_probabilities, reestimated, sealed
@@ -106,6 +106,11 @@ class GaussianMixture(NormalEmission):
     def sample(self, states: Ints, random: np.random.Generator) -> Frames:
         components = draw_outcomes(self._weights, states, random)
         return self._normals.sample(states * self.components + components, random)
+
+    def quantiles(self, data: Sequences) -> Floats:
+        scores = (data.frames[:, None, None] - self.means) / np.sqrt(self.variances)
+        mixed: Floats = np.einsum("sk,tskc->tsc", self._weights, normal_quantiles(scores))
+        return mixed
 
     def statistics(self, data: Sequences, posteriors: Floats) -> Statistics:
         uses, moments = np.zeros(self._weights.shape), self._normals.no_moments()

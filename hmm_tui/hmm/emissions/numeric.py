@@ -1,5 +1,6 @@
 """What the families whose frames are rows of numbers have in common."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Iterator
 from typing import ClassVar, Literal, Self
@@ -50,6 +51,17 @@ class NumericEmission(Emission):
 
     def forecast(self, outlook: Outlook) -> Floats:
         return outlook.ahead @ self.centres
+
+    def forecast_spreads(self, outlook: Outlook) -> Floats:
+        """Within the states, and between them."""
+        centres = self.centres - self.centres.mean(axis=0)  # A large offset would cost precision.
+        squares = outlook.ahead @ (self.spreads**2 + centres**2)
+        spreads: Floats = np.sqrt((squares - (outlook.ahead @ centres) ** 2).clip(0))
+        return spreads
+
+    def quantiles(self, data: Sequences) -> Floats:
+        """(steps, states, channels): P(a lower value), with half of P(this one). NaN at a gap."""
+        return normal_quantiles((data.frames[:, None] - self.centres) / self.spreads)
 
     def sort_keys(self) -> Floats:
         """The means, and then the spreads, in units of each channel's narrowest state."""
@@ -109,6 +121,12 @@ class NumericEmission(Emission):
 def frames_by_state(data: Sequences, states: int) -> Iterator[Floats]:
     assert data.labels is not None
     return (data.frames[steps] for steps in steps_by_state(data.labels, states))
+
+
+def normal_quantiles(scores: Floats) -> Floats:
+    # Importing scipy's would take longer than a whole decoding.
+    tails = np.frompyfunc(math.erfc, 1, 1)(-scores / math.sqrt(2))
+    return np.asarray(tails, dtype=np.float64) / 2
 
 
 def normal_curves(axis: Floats, means: Floats, spreads: Floats) -> Floats:

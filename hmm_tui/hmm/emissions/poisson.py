@@ -89,6 +89,14 @@ class Poisson(NumericEmission):
             raise InputError(f"Counts can't be drawn at a rate above {MAX_COUNT:.0e}.")
         return random.poisson(self._rates[states])
 
+    def quantiles(self, data: Sequences) -> Floats:
+        from scipy.special import pdtr
+
+        counts = data.frames[:, None]
+        below = np.where(counts > 0, pdtr(counts - 1, self._rates), 0)
+        middles: Floats = (below + pdtr(counts, self._rates)) / 2
+        return middles
+
     def statistics(self, data: Sequences, posteriors: Floats) -> Statistics:
         counts, present = _without_gaps(data.frames)
         return posteriors.T @ present, posteriors.T @ counts

@@ -1,6 +1,7 @@
 """Judges a series model on labelled frames, or a model of classes on labelled sequences."""
 
 from collections import Counter
+from dataclasses import replace
 from typing import Unpack
 
 import numpy as np
@@ -11,7 +12,8 @@ from hmm_tui.formats.tables.table import Codes
 from hmm_tui.jobs.evaluation import LabelSetMessages, Trial, compare_label_sets
 from hmm_tui.jobs.inputs import Input
 from hmm_tui.series.classes import ClassModel
-from hmm_tui.series.frontend.files import TableOptions, notes_on, read_recording
+from hmm_tui.series.frontend.files import TableOptions, matching_note, notes_on, read_recording
+from hmm_tui.series.matching import are_foreign, match_states
 from hmm_tui.series.model import SeriesModel
 from hmm_tui.series.recording import Recording
 from hmm_tui.support.errors import InputError
@@ -27,12 +29,31 @@ _LABEL_SETS = LabelSetMessages(
 
 
 def evaluate_series(
-    model: SeriesModel, given: Input, progress: Progress, **table: Unpack[TableOptions]
+    model: SeriesModel,
+    given: Input,
+    progress: Progress,
+    *,
+    label: str = "",
+    **table: Unpack[TableOptions],
 ) -> Trial:
-    recording = _read(model, given, progress, table)
-    truth, notes = _check_labels(recording.labels, model, recording, given.name)
+    """States that weren't learnt from labels, and have none of their names, are matched to them."""
+    recording = _read(model, given, progress, label, table)
     progress(Step("Decoding", 0, 0))
     answers, confidence = model.label_recording(recording)
+    matching, column = None, recording.label_column
+    truth = recording.labels
+    if column and truth and not model.schema.label_column and are_foreign(model.states, truth):
+        matching = match_states(model.states, answers, truth)
+        named = model.renamed(matching)
+        model = replace(named, schema=replace(named.schema, label_column=column.name))
+        recording = replace(recording, model_labels=model.states)
+        truth, notes = (
+            recording.labels,
+            (*notes_on(recording, model), matching_note(column.name, matching)),
+        )
+        assert truth
+    else:
+        truth, notes = _check_labels(truth, model, recording, given.name)
     evaluation = Evaluation(
         "frame",
         truth.symbols,
@@ -43,14 +64,24 @@ def evaluate_series(
         has_runs=True,
     )
     return Trial(
-        evaluation, recording, lambda at: model.reading(recording.sequence(at)), notes=notes
+        evaluation,
+        recording,
+        lambda at: model.reading(recording.sequence(at)),
+        notes=notes,
+        matching=matching,
+        named_model=model if matching else None,
     )
 
 
 def evaluate_classes(
-    model: ClassModel, given: Input, progress: Progress, **table: Unpack[TableOptions]
+    model: ClassModel,
+    given: Input,
+    progress: Progress,
+    *,
+    label: str = "",
+    **table: Unpack[TableOptions],
 ) -> Trial:
-    recording = _read(model, given, progress, table)
+    recording = _read(model, given, progress, label, table)
     truth, notes = _check_labels(recording.sequence_labels(), model, recording, given.name)
     progress(Step("Decoding", 0, 0))
     answers, confidence = model.label_recording(recording)
@@ -68,13 +99,17 @@ def evaluate_classes(
 
 
 def _read(
-    model: SeriesModel | ClassModel, given: Input, progress: Progress, table: TableOptions
+    model: SeriesModel | ClassModel,
+    given: Input,
+    progress: Progress,
+    label: str,
+    table: TableOptions,
 ) -> Recording:
     source = given.open_text()
     progress(Step(f"Reading {source.name}", 0, 0))
     if (found := sniff(source)) in (FileKind.CONLLU, FileKind.SLASHED):
         raise InputError(f"{source.name} is a {found}, and the model is one of series.")
-    return read_recording(source, model, **table)
+    return read_recording(source, model, label=label, **table)
 
 
 def _check_labels(
@@ -86,7 +121,7 @@ def _check_labels(
             way_out = f"The model needs a column {quoted(column)}."
         else:
             way_out = f"The model needs a column of {listed(model.labels)}."
-        raise InputError(f"{file} has no true labels to compare with. {way_out}")
+        raise InputError(f"{file} has no true labels to compare with. {way_out}", option="--label")
     totals = np.bincount(truth.codes[truth.codes >= 0], minlength=len(truth.symbols))
     counts = +Counter(dict(zip(truth.symbols, totals.tolist(), strict=True)))
     notes = compare_label_sets(counts, model.labels, file, _LABEL_SETS)

@@ -1,6 +1,6 @@
 """From a file to the recording that a model reads, and from its decoding back to a file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -16,8 +16,8 @@ from hmm_tui.formats.tables.writing import Values, csv_text
 from hmm_tui.formats.text_source import TextSource
 from hmm_tui.series.classes import ClassModel
 from hmm_tui.series.decoded import Decoded
+from hmm_tui.series.frontend.fit_notes import describe_fit
 from hmm_tui.series.frontend.results import posterior_columns, segment_columns
-from hmm_tui.series.frontend.units import check_scale
 from hmm_tui.series.model import SeriesModel
 from hmm_tui.series.recording import Recording, recording_of
 from hmm_tui.series.roles import suggest_roles
@@ -26,7 +26,7 @@ from hmm_tui.series.symbols import alphabet_of
 from hmm_tui.support.arrays import Floats
 from hmm_tui.support.errors import AmbiguousInputError, InputError
 from hmm_tui.support.phrasing import counted
-from hmm_tui.support.quoting import listed
+from hmm_tui.support.quoting import listed, quoted
 
 
 class TableOptions(TypedDict, total=False):
@@ -48,6 +48,7 @@ def read_recording(
     model: SeriesModel | ClassModel,
     *,
     keep_text: bool = False,
+    label: str = "",
     **options: Unpack[TableOptions],
 ) -> Recording:
     """`keep_text` lets `written_back` give the file as it was."""
@@ -59,25 +60,31 @@ def read_recording(
         dialect=dialect_in(options),
         keep_text=keep_text,
     )
-    return recording_for(table, model, options.get("time", ""), options.get("sequence", ""))
+    return recording_for(table, model, options.get("time", ""), options.get("sequence", ""), label)
 
 
 def recording_for(
-    table: Table, model: SeriesModel | ClassModel, time: str = "", sequence: str = ""
+    table: Table,
+    model: SeriesModel | ClassModel,
+    time: str = "",
+    sequence: str = "",
+    label: str = "",
 ) -> Recording:
-    """`time` and `sequence` overrule what the model remembers."""
+    """`time`, `sequence` and `label` overrule what the model remembers."""
     require_frames(table)
     for names in (time, sequence):
         table.listed(names)  # Unlike the remembered ones, these must be there.
     schema = replace(
         model.schema,
+        label_column=table.column(label).name if label else model.schema.label_column,
         time_column=time or model.schema.time_column,
         sequence_column=sequence or model.schema.sequence_column,
     )
     recording = recording_of(table, schema, model.labels, are_counts=model.reads == "counts")
     if model.labels_sequences and not schema.sequence_column:
         recording = recording.cut_at_labels()
-    return replace(recording, notes=(*recording.notes, *check_scale(recording, model)))
+    faults = describe_fit(model, recording.data, [column.name for column in recording.columns])
+    return replace(recording, notes=(*recording.notes, *faults))
 
 
 def preview_recording(table: Table) -> tuple[Schema, Recording]:
@@ -141,3 +148,8 @@ def encode_for(target: Path | None, pieces: Iterator[str], source: TextSource) -
 
 def segments_text(decoded: Decoded) -> Iterator[str]:
     return csv_text(segment_columns(decoded))
+
+
+def matching_note(column: str, matching: Mapping[str, str]) -> str:
+    pairs = ", ".join(f"{state} = {label}" for state, label in matching.items())
+    return f"The states are matched to the labels in {quoted(column)}, one to one: {pairs}."

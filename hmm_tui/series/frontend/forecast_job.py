@@ -26,12 +26,14 @@ class SequenceForecast(Result):
 
     def as_json(self) -> Iterator[dict[str, Any]]:
         states, ahead = self.model.states, self.ahead
+        spreads = () if ahead.spreads is None else zip(ahead.outcomes, ahead.spreads.T, strict=True)
         yield {
             "sequence": self.name,
             "now": dict(zip(states, self.now.tolist(), strict=True)),
             "states": name_labels(ahead.chances.argmax(axis=1), states),
             "probabilities": dict(zip(states, ahead.chances.T, strict=True)),
             "expected": dict(zip(ahead.outcomes, ahead.expected.T, strict=True)),
+            **({"spread": dict(spreads)} if spreads else {}),
         }
 
     def as_plain(self) -> Iterator[Piece]:
@@ -50,6 +52,8 @@ def forecast_series(
 ) -> Results:
     recording = read_recording(given.open_text(), model, **table)
     yield from map(Note, notes_on(recording, model))
+    if model.hmm.features:
+        yield Note("The forecast is of the model's features, and not of the table's columns.")
     by_sequence = model.hmm.posterior_many(recording.data)
     for index, posteriors in enumerate(by_sequence):
         if len(posteriors):

@@ -178,13 +178,15 @@ def classes_report(
 
 
 def forecast_table(model: SeriesModel, ahead: Forecast) -> RenderableType:
-    title, format_expected = ("P({})", percent) if model.symbols else ("mean {}", figure)
+    def describe(step: int) -> Iterator[str]:
+        expected = ahead.expected[step, :_MOST_ROWS]
+        if ahead.spreads is None:
+            return map(percent, expected)
+        return map("{} ± {}".format, map(figure, expected), map(figure, ahead.spreads[step]))
+
+    title = "P({})" if model.symbols else "mean {} ± sd"
     rows = [
-        [
-            f"+{step + 1}",
-            *map(percent, states),
-            *map(format_expected, ahead.expected[step, :_MOST_ROWS]),
-        ]
+        [f"+{step + 1}", *map(percent, states), *describe(step)]
         for step, states in enumerate(ahead.chances)
     ]
     chips = (chip(name, model.states) for name in model.states)

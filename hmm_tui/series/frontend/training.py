@@ -16,6 +16,7 @@ from hmm_tui.formats.text_source import TextSource
 from hmm_tui.hmm.model import HMM
 from hmm_tui.hmm.movement import Movement
 from hmm_tui.series.classes import ClassModel
+from hmm_tui.series.frontend.fit_notes import describe_fit
 from hmm_tui.series.frontend.options import SeriesOptions, check_options
 from hmm_tui.series.frontend.training_data import PreparedTables, describe_extent, prepare_data
 from hmm_tui.series.model import SeriesModel
@@ -85,7 +86,7 @@ def train_on_tables(
     )
     return trained._replace(
         model=replace(trained.model, provenance=provenance),
-        notes=(*given.notes, *trained.notes),
+        notes=(*given.notes, *trained.notes, *describe_fit(trained.model, given.data)),
         frames=len(given.data.frames),
         sequences=given.data.sequences,
         columns=given.columns,
@@ -147,6 +148,7 @@ def _continue_training(
         frozen=options.frozen,
         pseudo_count=TRACE,
         progress=progress,
+        names=(start.states, start.outcomes),
     )
     note = f"Started from a {start.family} model."
     if options.frozen:

@@ -24,7 +24,7 @@ EXAMPLES = (
         "Counting repetitions",
         "knee",
         "series",
-        "A synthetic knee angle. The entries into the bent state count the repetitions.",
+        "A synthetic knee angle. Each visit to the bent state is a repetition.",
         sample="synthetic-knee.csv",
     ),
     Example(

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from hmm_tui.formats.sniff import read_series
-from hmm_tui.formats.tables.table import Table
+from hmm_tui.formats.tables.table import Column, Table
 from hmm_tui.formats.text_source import TextSource
 from hmm_tui.jobs import store
 from hmm_tui.series.classes import ClassModel
@@ -16,6 +16,7 @@ from hmm_tui.series.decoded import Decoded
 from hmm_tui.series.frontend.files import (
     encode_for,
     gaps_note,
+    matching_note,
     notes_on,
     preview_recording,
     read_recording,
@@ -24,12 +25,16 @@ from hmm_tui.series.frontend.files import (
     written_back,
 )
 from hmm_tui.series.frontend.pages.landmarks import Landmarks
+from hmm_tui.series.matching import match_states
 from hmm_tui.series.model import SeriesModel
 from hmm_tui.series.recording import Recording, recording_of
+from hmm_tui.series.roles import suggest_roles
 from hmm_tui.series.schema import Schema
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.progress import Progress, Step
 from hmm_tui.views.pages.series import FittingModel
+
+_MOST_LABELS = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,9 +93,34 @@ def read_and_decode(
     progress(Step("reading", 0, 0))
     source = TextSource.of_path(path)
     recording = read_recording(source, model, keep_text=True)
-    result = _decode(recording, model, name, method, progress)
     said = set(notes_on(recording, model)) - {gaps_note(recording.gaps)}  # The plot shows gaps.
+    result = _decode(recording, model, name, method, progress)
+    if column := _find_foreign_labels(recording, model):
+        truth = replace(recording, label_column=column).labels
+        assert truth
+        matching = match_states(model.labels, result.decoded.states, truth)
+        labels = tuple(matching.get(state, state) for state in model.labels)
+        recording = replace(recording, label_column=column, model_labels=labels)
+        decoded = replace(result.decoded, recording=recording)
+        result = replace(result, decoded=decoded, landmarks=Landmarks(decoded))
+        said.add(matching_note(column.name, matching))
     return TableFile(path, source, recording, model.schema, tuple(sorted(said)), result)
+
+
+def _find_foreign_labels(recording: Recording, model: SeriesModel | ClassModel) -> Column | None:
+    """The column that training would suggest as labels, if the model was trained without any."""
+    table, schema = recording.table, model.schema
+    taken = (
+        *recording.columns,
+        *recording.ids,
+        *(recording.clock.columns if recording.clock else ()),
+    )
+    if schema.label_column or schema.repetitions or model.labels_sequences or recording.labels:
+        return None
+    name = len(table.columns) > len(taken) and suggest_roles(table).label
+    column = table.column(name) if name else None
+    is_usable = column and column not in taken and 1 < len(column.codes().symbols) <= _MOST_LABELS
+    return column if is_usable else None
 
 
 def _decode(

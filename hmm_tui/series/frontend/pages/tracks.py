@@ -22,7 +22,8 @@ _FRAMES_TO_RANK_BY = 20_000
 def make_tracks(sequence: TableSequence) -> Tracks:
     tracks, found, truth = _signal(sequence), sequence.decoded, sequence.truth
     if truth and (truth.codes != MISSING).any():
-        colours = found.names if found else truth.symbols
+        # The labels that stand for the states come first, so each has its state's colour.
+        colours = truth.symbols[: len(found.names)] if found else truth.symbols
         name = "true" if found else sequence.file.schema.label_column
         tracks = replace(tracks, truth=LabelTrack(name, truth.codes, truth.symbols, colours))
     if not found:
