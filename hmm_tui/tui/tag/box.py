@@ -21,7 +21,7 @@ class InputBox(TextBox):
 
     def __init__(self, page: Page) -> None:
         super().__init__(classes="pane")
-        self.leave_keys(page, *_KEYS_OF_THE_PAGE, "ctrl+d", "ctrl+x", "ctrl+y", "ctrl+z")
+        self.leave_keys(page, *_KEYS_OF_THE_PAGE, "ctrl+d", "ctrl+k", "ctrl+x", "ctrl+y", "ctrl+z")
         self._session = page.session
         self._synced: tuple[str | None, int] = (
             None,

@@ -54,7 +54,7 @@ class TagPage(Page):
         ),
         Binding("ctrl+d", "details", "Details", tooltip="Show all the details and evidence"),
         Binding("ctrl+n", "join", "Join", tooltip="Join this word with the next"),
-        Binding("ctrl+s", "split", "Split", tooltip="Split this word at the cursor"),
+        Binding("ctrl+k", "split", "Split", tooltip="Split this word at the cursor"),
         Binding("ctrl+g", "edit_model", "Edit model", tooltip="Edit the model's probabilities"),
         Binding("ctrl+z", "undo", "Undo", tooltip="Undo"),
         Binding("ctrl+y", "redo", show=False, tooltip="Redo"),

@@ -34,11 +34,11 @@ async def test_a_pin_stays_with_its_word_while_others_are_typed():
 @in_event_loop
 async def test_words_can_be_split_and_joined():
     async with running(text="học_sinh học bài") as user:
-        await user.press("ctrl+s")
+        await user.press("ctrl+k")
         assert words_of(user) == ["học", "sinh", "học", "bài"]
         await user.press("tab", "ctrl+n")
         assert words_of(user) == ["học", "sinh_học", "bài"]
-        await user.press("tab", "ctrl+s")
+        await user.press("tab", "ctrl+k")
         assert "one syllable" in user.messages
         await user.press("ctrl+z", "ctrl+z")
         assert words_of(user) == ["học_sinh", "học", "bài"]
