@@ -26,6 +26,7 @@ MAX_CELL_CHARACTERS = 131_072
 MAX_SENTENCE_TOKENS = 10_000  # text that runs on with no stop is cut here
 MAX_OBSERVATION = 1e45  # so that the variance of any observations is below MAX_PARAMETER
 MAX_COUNT = 2**53  # the last float before whole numbers are skipped
+MIN_GENOME_BASES = 20_000  # to train a gene model; with fewer, there are too few genes
 
 # Jobs
 MAX_BEST_PATHS = 1_000

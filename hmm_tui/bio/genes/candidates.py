@@ -6,12 +6,14 @@ from typing import Self
 
 import numpy as np
 
-from hmm_tui.bio.genes.genetic_code import mark_starts, mark_stops
+from hmm_tui.bio.genes.genetic_code import MYCOPLASMA, mark_starts, mark_stops
 from hmm_tui.bio.genes.genome import OUTSIDE, Codons, Genome
 from hmm_tui.compute.jit import Kernel, natural
 from hmm_tui.support.arrays import Bools, Ints
 
 SHORTEST_GENE = 90  # bases, with the stop codon
+# Of random DNA, 4% lies in a frame that has no stop where seven are expected.
+_STOPS_EXPECTED, _LEAST_DENSITY = 7, 0.2
 _START, _STOP, _EDGE = 1, 2, 3
 
 
@@ -73,6 +75,18 @@ def find_candidates(genome: Genome, code: int) -> Candidates:
     starts, ends = np.empty((2, genome.span + 1), dtype=np.int64)
     count = _scan_frames.sized(len(genome.codons))(genome.codons, roles, starts, ends)
     return Candidates(genome, code, starts[:count].copy(), ends[:count].copy())
+
+
+def is_dense_with_genes(genome: Genome) -> bool:
+    """Whether much of it lies in open frames that are too long for chance.
+
+    TGA doesn't count as a stop, so this holds for either code.
+    """
+    is_stop = mark_stops(MYCOPLASMA)[genome.codons]
+    too_long = _STOPS_EXPECTED * 2 * genome.known_bases / (np.count_nonzero(is_stop) + 1)
+    ends = is_stop | (genome.codons == OUTSIDE)
+    runs = np.concatenate([np.diff(np.flatnonzero(ends[frame::3])) for frame in range(3)])
+    return bool(3 * runs[runs > too_long].sum() > _LEAST_DENSITY * genome.known_bases)
 
 
 @Kernel

@@ -16,7 +16,7 @@ CLASSES = ("typical", "atypical")
 # A chain takes each codon as fresh evidence, but those of one gene share its protein's biases.
 # So log odds from the composition of bases count for half.
 COMPOSITION_WEIGHT = 0.5
-_GC_OF_CODON = np.array([sum(base in "GC" for base in codon) / 3 for codon in CODONS])
+GC_OF_CODON = np.array([sum(base in "GC" for base in codon) / 3 for codon in CODONS])
 _COMPLEMENT = 63 - np.arange(64).reshape(4, 4, 4).T.ravel()
 _PRIOR_CODONS = 200  # the weight of a shorter context
 _CLASS_PRIOR_CODONS = 1_000  # the weight of all genes' chain, in a class's
@@ -73,7 +73,7 @@ class CodingModel:
 def split_by_composition(genes: Candidates) -> Ints:
     """First classes. Genes that came from other species are mostly poorer in G and C."""
     steps = (np.linspace(0, 1, 100) * (genes.lengths[:, None] - 1)).astype(np.int64)
-    shares = np.append(_GC_OF_CODON, [0.5, 0.5])[
+    shares = np.append(GC_OF_CODON, [0.5, 0.5])[
         genes.genome.codons[genes.starts[:, None] + 3 * steps]
     ].mean(1)
     return np.where(shares < np.quantile(shares, _ATYPICAL_AT_FIRST), 1, 0)

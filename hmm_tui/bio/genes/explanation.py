@@ -16,7 +16,7 @@ class StartSite(NamedTuple):
     """The bases before a start codon, and the likeliest ribosome site among them."""
 
     upstream: str
-    motif: str  # "" if it is likelier that there is none
+    motif: str  # "" if these bases are no likelier with a site than by chance
     spacer: int
 
 
@@ -105,7 +105,7 @@ def _find_site(annotation: Annotation, row: int) -> StartSite | None:
     start = int(annotation.candidates.starts[row])
     odds = site.odds[read_words(genome.codons, np.array([start]))[0]] * site.spacers
     upstream = genome.spell(start - UPSTREAM, start)
-    if odds.sum() <= 1 - site.spacers.sum():
+    if odds.sum() <= site.spacers.sum():
         return StartSite(upstream, "", 0)
     spacer = int(SPACERS[odds.argmax()])
     return StartSite(upstream, upstream[-spacer - SITE_WIDTH : -spacer], spacer)

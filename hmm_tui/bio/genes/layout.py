@@ -29,11 +29,16 @@ class LengthModel:
     start_rate: float  # start codons at a place, by chance
     stop_rate: float
 
+    @property
+    def probabilities(self) -> Floats:
+        """Of each length, from 1 codon. Longer genes than these are scored as the last."""
+        sizes = np.arange(1, _LONGEST_TABULATED + 1) / self.mean
+        density: Floats = sizes ** (self.shape - 1) * np.exp(-self.shape * sizes) + 1e-30
+        return density / float(density.sum())
+
     def score(self, candidates: Candidates) -> Floats:
         """The log odds of a gene, from only the length of its open frame."""
-        sizes = np.arange(1, _LONGEST_TABULATED + 1) / self.mean
-        whole = sizes ** (self.shape - 1) * np.exp(-self.shape * sizes) + 1e-30
-        whole /= whole.sum()
+        whole = self.probabilities
         # A gene that runs off the sequence may have any greater length.
         cut_once = whole[::-1].cumsum()[::-1]
         cut_twice = cut_once[::-1].cumsum()[::-1]

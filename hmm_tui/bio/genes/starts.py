@@ -9,7 +9,7 @@ import numpy as np
 from hmm_tui.bio.genes.candidates import Candidates
 from hmm_tui.bio.genes.coding import COMPOSITION_WEIGHT
 from hmm_tui.bio.genes.genetic_code import STARTS
-from hmm_tui.bio.genes.genome import N_CODES, UNKNOWN, Codons
+from hmm_tui.bio.genes.genome import BASES, N_CODES, UNKNOWN, Codons
 from hmm_tui.compute.jit import Kernel, natural
 from hmm_tui.support.arrays import Floats, Ints
 
@@ -34,6 +34,10 @@ class RibosomeSite:
     def profile(self) -> Floats:
         """P(base) at each position."""
         return np.vstack([self.pairs.sum(2), self.pairs[-1].sum(0)])
+
+    @property
+    def consensus(self) -> str:
+        return "".join(BASES[base] for base in self.profile.argmax(1))
 
     @cached_property
     def odds(self) -> Floats:

@@ -1,6 +1,7 @@
 """Self-training: parse the genome, estimate the model from that parse, and repeat."""
 
 from dataclasses import replace
+from pathlib import PurePath
 
 import numpy as np
 from msgspec.structs import replace as replace_fields
@@ -16,10 +17,11 @@ from hmm_tui.bio.genes.parses import Parses
 from hmm_tui.bio.genes.starts import StartModel
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.errors import InputError
+from hmm_tui.support.limits import MIN_GENOME_BASES
+from hmm_tui.support.phrasing import counted
 from hmm_tui.support.progress import Progress, Step, silently
 from hmm_tui.support.record import Provenance
 
-FEWEST_BASES = 20_000
 _FEWEST_GENES = 10
 _FULL_ROUNDS = 4
 _SEED_CODONS = 100  # The first genes are frames of at least this length.
@@ -28,10 +30,14 @@ _READ_THROUGH = 30  # codons
 
 
 def find_genes(
-    genome: GenomeLike, *, code: int | None = None, progress: Progress = silently
+    genome: GenomeLike,
+    *,
+    code: int | None = None,
+    provenance: Provenance | None = None,
+    progress: Progress = silently,
 ) -> Annotation:
     """Trains on the genome, and finds its genes. The result's `model` can be saved."""
-    return annotate(*_train(as_genome(genome), code, Provenance(), progress))
+    return annotate(*_train(as_genome(genome), code, provenance or Provenance(), progress))
 
 
 def train_gene_model(
@@ -48,10 +54,12 @@ def train_gene_model(
 def _train(
     genome: Genome, code: int | None, provenance: Provenance, progress: Progress
 ) -> tuple[GeneModel, Candidates]:
-    if genome.known_bases < FEWEST_BASES:
+    if genome.known_bases < MIN_GENOME_BASES:
         raise InputError(
-            f"{genome.name} has {genome.known_bases:,} bases, and training needs {FEWEST_BASES:,}. "
-            "Give the whole genome, or a model that was trained on it or on a close relative."
+            f"{genome.name} has {counted(genome.known_bases, 'known base')}, and training needs "
+            f"{MIN_GENOME_BASES:,}. Give the whole genome, or a model that was trained on it or on "
+            "a close relative.",
+            option="--model",
         )
     progress(Step("Finding open reading frames", 0, _FULL_ROUNDS + 1))
     trainer = _Trainer(genome, STANDARD if code is None else code)
@@ -63,7 +71,7 @@ def _train(
         trainer.parse_with(model)
         model = trainer.estimate_model(model)
     progress(Step("Finding genes", _FULL_ROUNDS, _FULL_ROUNDS + 1))
-    trained_on = f"{genome.name}: {genome.known_bases:,} bases, {len(trainer.genes):,} genes"
+    trained_on = f"{PurePath(genome.name).name}: {genome.known_bases:,} bases"
     provenance = replace_fields(provenance, trained_on=trained_on, method="Viterbi training")
     return replace(model, provenance=provenance), trainer.candidates
 

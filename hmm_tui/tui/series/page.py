@@ -247,6 +247,8 @@ class SeriesPage(Page):
         is_same = before and (before.file.path, before.position) == (file.path, index)
         self.offers.display, self.plot.can_focus = False, True
         self.plot.show(sequence.tracks, loaded.frames, keeps_view=bool(is_same and place))
+        if not (place and (place.frame or place.stop)):
+            place = sequence.first_place or place
         self.go(place._replace(sequence=index) if place else FramePlace(index, 0))
         self.lower.show(sequence, lists, self._asked)
         self._arrange()

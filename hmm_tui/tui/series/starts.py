@@ -11,7 +11,7 @@ from hmm_tui.tui.page import Page
 from hmm_tui.views.pages.host import FramePlace
 from hmm_tui.views.pages.kind import list_samples
 from hmm_tui.views.pages.lists import ListColumn, SeriesList
-from hmm_tui.views.pages.series import OpenFile
+from hmm_tui.views.pages.series import FittingModel, OpenFile
 from hmm_tui.views.printable import printable
 
 WELCOME = """
@@ -31,9 +31,15 @@ def first_choices(page: Page) -> list[MenuItem]:
 def list_models(page: Page, file: OpenFile) -> SeriesList:
     shell = page.shell
 
+    def use(fit: FittingModel) -> None:
+        if fit.is_saved:
+            shell.use_model(fit.name)
+        else:
+            page.session.use_model(fit.model, fit.name)
+
     def uses(*, is_certain: bool) -> list[MenuItem]:
         return [
-            MenuItem(f"Use {fit.name}", partial(shell.use_model, fit.name), fit.model.summary)
+            MenuItem(f"Use {fit.name}", partial(use, fit), fit.model.summary)
             for fit in file.fits
             if fit.is_certain == is_certain
         ]

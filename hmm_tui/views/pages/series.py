@@ -39,6 +39,7 @@ class OpenSequence:
     panels: Mapping[str, Callable[[FramePlace], Panel]] = field(default_factory=dict)
     lists: Mapping[str, SeriesList] = field(default_factory=dict)
     first_tab: str = ""
+    first_place: FramePlace | None = None  # where it opens, if the whole would show too little
     position_caption: str = "frame {number:,} of {total:,}"
     time_at: Callable[[int], str] | None = None
     tools: Sequence[Tool] = ()
@@ -55,6 +56,7 @@ class FittingModel(NamedTuple):
     name: str
     model: Model
     is_certain: bool  # so well that the page may switch to it unasked
+    is_saved: bool = True  # else it was made for this file, and only has a name
 
 
 @dataclass(frozen=True, eq=False)

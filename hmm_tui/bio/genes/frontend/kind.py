@@ -12,6 +12,9 @@ KINDS = [
         record_key="genetic_code",
         parts={
             "decode": f"{_HERE}.results:decode_genome",
+            "explain": f"{_HERE}.why:explain_base",
+            "show": f"{_HERE}.model_cards:show_gene_model",
+            "pages": f"{_HERE}.pages.kind:GenePages",
         },
         is_archived=True,
     )

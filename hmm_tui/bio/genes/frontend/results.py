@@ -10,12 +10,11 @@ from hmm_tui.bio.genes.genome import read_genome
 from hmm_tui.bio.genes.model import GeneModel
 from hmm_tui.jobs.inputs import Input
 from hmm_tui.jobs.results import Note, Piece, Result, Results
+from hmm_tui.support.limits import MIN_GENOME_BASES
 from hmm_tui.support.phrasing import counted, percent
 
-DOUBTFUL_BELOW = 0.9
 _GENES_SHOWN = 10
 _LEAST_USUAL_CODING = 0.5
-_SHORTEST_JUDGED = 20_000  # bases; a shorter piece may well hold few genes
 
 
 @dataclass(frozen=True)
@@ -63,7 +62,12 @@ def summarise_genes(annotation: Annotation) -> Iterator[str]:
         f"({counted(len(genome.names), 'record')}), with genetic code {annotation.model.code}. "
         f"They cover {annotation.coding_share:.0%}."
     )
-    if bases >= _SHORTEST_JUDGED and annotation.coding_share < _LEAST_USUAL_CODING:
+    yield from list_warnings(annotation)
+
+
+def list_warnings(annotation: Annotation) -> Iterator[str]:
+    genome = annotation.genome
+    if genome.known_bases >= MIN_GENOME_BASES and annotation.coding_share < _LEAST_USUAL_CODING:
         yield (
             "Genes cover about 90% of most bacteria. This DNA may be of another kind or have many "
             "errors, or the model may not suit it."

@@ -1,0 +1,1 @@
+"""Gene models on the pages of the app."""
