@@ -22,7 +22,12 @@ def saved(annotation):
 
 def test_gff3_is_valid_and_agrees_with_json(run, made_up):
     bases = made_up[0]
-    records = {"a;b=c%": bases[:30_000], "x 1": bases[30_000:45_001], "x 2": bases[45_001:], "empty": ""}
+    records = {
+        "a;b=c%": bases[:30_000],
+        "x 1": bases[30_000:45_001],
+        "x 2": bases[45_001:],
+        "empty": "",
+    }
     done = run("genes", stdin=write_fasta(records))
     first, *lines = done.out.splitlines()
     assert first == "##gff-version 3"
@@ -53,7 +58,9 @@ def test_a_saved_model_gives_the_same_genes_and_takes_a_short_piece(run, made_up
     trained = run("genes", SAMPLE, "--save-model", "kept")
     assert run("genes", SAMPLE, "-m", "kept").out == trained.out
     assert run("decode", SAMPLE, "-m", "kept").out == trained.out
-    [gene] = run("genes", "-m", "kept", "--json", stdin=f">a\n{made_up[0][: made_up[1][0][1] + 20]}").objects
+    [gene] = run(
+        "genes", "-m", "kept", "--json", stdin=f">a\n{made_up[0][: made_up[1][0][1] + 20]}"
+    ).objects
     assert (gene["from"], gene["to"], gene["strand"]) == made_up[1][0]
     assert run("genes", "-m", "kept", "--json", stdin=">a\nACGT").objects == []
 

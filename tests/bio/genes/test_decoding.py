@@ -27,13 +27,19 @@ def list_by_hand(bases, code):
                 ends = range(first + 3, len(text) + 1, 3)
                 end = next((at for at in ends if text[at - 3 : at] in STOPS[code]), ends[-1])
                 if end - first >= 90:
-                    yield (first, end, strand) if strand == "+" else (len(text) - end, len(text) - first, strand)
+                    yield (
+                        (first, end, strand)
+                        if strand == "+"
+                        else (len(text) - end, len(text) - first, strand)
+                    )
 
 
 def list_found(found):
     origin = found.genome.origins[0]
     strands = np.where(found.is_reverse, "-", "+").tolist()
-    return list(zip((found.lefts - origin).tolist(), (found.rights - origin).tolist(), strands, strict=True))
+    return list(
+        zip((found.lefts - origin).tolist(), (found.rights - origin).tolist(), strands, strict=True)
+    )
 
 
 @pytest.mark.parametrize("code", [11, 4])
@@ -88,7 +94,8 @@ def test_the_coding_score_is_half_the_log_odds_of_the_best_class(annotation, mad
         bases = bases if gene.strand == "+" else reverse_complement(bases)
         codons = [CODONS.index(bases[at : at + 3]) for at in range(0, len(bases), 3)]
         odds = [
-            math.log(share) + sum(table[pair] - coding.background[pair] for pair in pairwise(codons))
+            math.log(share)
+            + sum(table[pair] - coding.background[pair] for pair in pairwise(codons))
             for table, share in zip(coding.genes, coding.shares, strict=True)
         ]
         assert annotation.terms[0, row] == pytest.approx(max(odds) / 2)
@@ -97,8 +104,12 @@ def test_the_coding_score_is_half_the_log_odds_of_the_best_class(annotation, mad
 def test_the_other_strand_has_the_same_genes(annotation, made_up):
     size = len(made_up[0])
     mirrored = annotation.model.find_genes({"a": reverse_complement(made_up[0])})[::-1]
-    assert [(size + 1 - g.end, size + 1 - g.start) for g in mirrored] == [(g.start, g.end) for g in annotation]
-    assert [g.start_confidence for g in mirrored] == pytest.approx([g.start_confidence for g in annotation])
+    assert [(size + 1 - g.end, size + 1 - g.start) for g in mirrored] == [
+        (g.start, g.end) for g in annotation
+    ]
+    assert [g.start_confidence for g in mirrored] == pytest.approx(
+        [g.start_confidence for g in annotation]
+    )
 
 
 def test_interpreted_kernels_agree_with_compiled(annotation, made_up):

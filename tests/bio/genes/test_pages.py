@@ -16,7 +16,9 @@ def scratch_folder(tmp_path, monkeypatch):
 
 
 @in_event_loop
-async def test_a_genome_opens_on_its_first_gene_and_another_gets_its_own_model(tmp_path, annotation):
+async def test_a_genome_opens_on_its_first_gene_and_another_gets_its_own_model(
+    tmp_path, annotation
+):
     other = tmp_path / "other.fa"
     other.write_text(write_fasta({"b": make_genome(40_000, gc=0.3, code=4)[0]}))
     async with running(path=SAMPLE) as user:

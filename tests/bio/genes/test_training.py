@@ -24,7 +24,13 @@ def compare(found, truth):
 
 @pytest.mark.parametrize(
     ("gc", "code", "site"),
-    [(0.5, 11, "AGGAGG"), (0.3, 11, "AGGAGG"), (0.68, 11, "TATAAT"), (0.3, 4, "AGGAGG"), (0.5, 4, "")],
+    [
+        (0.5, 11, "AGGAGG"),
+        (0.3, 11, "AGGAGG"),
+        (0.68, 11, "TATAAT"),
+        (0.3, 4, "AGGAGG"),
+        (0.5, 4, ""),
+    ],
 )
 def test_it_learns_the_genes_the_code_and_the_site(gc, code, site):
     bases, genes = make_genome(150_000, seed=1, gc=gc, code=code, site=site)
@@ -75,7 +81,9 @@ def test_proteins_follow_the_code():
         gene = gene if each.strand == "+" else reverse_complement(gene)
         codons = [gene[at : at + 3] for at in range(0, len(gene) - 3 * each.has_stop, 3)]
         protein = found.translate(index)
-        assert [letter == "W" for letter in protein] == [codon in ("TGA", "TGG") for codon in codons]
+        assert [letter == "W" for letter in protein] == [
+            codon in ("TGA", "TGG") for codon in codons
+        ]
         assert protein[0] == "M" or each.is_partial
 
 
@@ -87,7 +95,9 @@ def test_the_sample_is_the_made_up_genome(made_up):
 @pytest.mark.parametrize("gc", [0.3, 0.5, 0.7])
 def test_random_dna_is_not_taken_for_a_bacterium(tmp_path, gc):
     path = tmp_path / "a.fa"
-    path.write_text(">a\n" + "".join(random.Random(0).choices("ACGT", [1 - gc, gc, gc, 1 - gc], k=60_000)))
+    path.write_text(
+        ">a\n" + "".join(random.Random(0).choices("ACGT", [1 - gc, gc, gc, 1 - gc], k=60_000))
+    )
     assert not is_bacterial_genome(path)
     assert is_bacterial_genome(sample_path("synthetic-genome.fa"))
 

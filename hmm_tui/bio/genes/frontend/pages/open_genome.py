@@ -162,7 +162,9 @@ def _open_record(
         panels={"Why": explain_place},
         lists={"Genes": _list_genes(genes, record, length)} if genes else {},
         position_caption=_CAPTION,
-        first_place=FramePlace(record, genes[0].start - 1, genes[:_GENES_AT_FIRST][-1].end) if genes else None,
+        first_place=FramePlace(record, genes[0].start - 1, genes[:_GENES_AT_FIRST][-1].end)
+        if genes
+        else None,
         tools=[save],
     )
 
