@@ -11,6 +11,8 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from hmm_tui.analysis.decoding import Decoding as Decoding
     from hmm_tui.analysis.explanation import explain as explain
+    from hmm_tui.bio.genes.training import find_genes as find_genes
+    from hmm_tui.bio.genes.training import train_gene_model as train_gene_model
     from hmm_tui.bio.profiles.building import train_profile as train_profile
     from hmm_tui.hmm.emissions.autoregressive import Autoregressive as Autoregressive
     from hmm_tui.hmm.emissions.base import GAP as GAP
@@ -33,6 +35,7 @@ _NAMES_IN = {
     "analysis.decoding": ["Decoding"],
     "analysis.explanation": ["explain"],
     "bio.profiles.building": ["train_profile"],
+    "bio.genes.training": ["find_genes", "train_gene_model"],
     "views.reason": ["reason"],
     "hmm.emissions.autoregressive": ["Autoregressive"],
     "hmm.emissions.base": ["GAP"],

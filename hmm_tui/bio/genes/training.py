@@ -10,7 +10,7 @@ from hmm_tui.bio.genes.annotation import Annotation, annotate
 from hmm_tui.bio.genes.candidates import Candidates, find_candidates
 from hmm_tui.bio.genes.coding import CodingModel, count_all_pairs, split_by_composition
 from hmm_tui.bio.genes.genetic_code import MYCOPLASMA, STANDARD, STARTS, TGA, mark_stops
-from hmm_tui.bio.genes.genome import UNKNOWN, Genome, GenomeLike, as_genome
+from hmm_tui.bio.genes.genome import Genome, GenomeLike, as_genome
 from hmm_tui.bio.genes.layout import LengthModel, estimate_spacing, guess_spacing
 from hmm_tui.bio.genes.model import GeneModel
 from hmm_tui.bio.genes.parses import Parses
@@ -27,6 +27,7 @@ _FULL_ROUNDS = 4
 _SEED_CODONS = 100  # The first genes are frames of at least this length.
 _HOPELESS = -10.0  # Candidates below this score sit out the later rounds.
 _READ_THROUGH = 30  # codons
+_READ_THROUGH_EXCESS = 0.2  # It is near 0 in code 11, and above a half in code 4.
 
 
 def find_genes(
@@ -97,15 +98,18 @@ class _Trainer:
         self._classes = split_by_composition(self.genes)
 
     def reads_through_tga(self) -> bool:
-        """Whether most genes that end in TGA go on coding after it."""
+        """Whether genes go on coding after TGA far more often than after the other stops."""
         codons = self._genome.codons
-        ends = self.genes.ends[codons[self.genes.ends - 3] == TGA]
+        ends = self.genes.ends[self.genes.has_stop]
         after = codons[np.minimum(ends[:, None] + 3 * np.arange(_READ_THROUGH), len(codons) - 1)]
-        after = after[after.max(1) < UNKNOWN]
         odds = self._coding.log_odds[..., 0]
         is_coding = odds[after[:, :-1], after[:, 1:]].sum(1) > 0
-        is_open = ~mark_stops(MYCOPLASMA)[after].any(1)
-        return bool((is_coding & is_open).sum() > (len(after) + _FEWEST_GENES) / 2)
+        goes_on = is_coding & ~mark_stops(MYCOPLASMA)[after].any(1)
+        is_tga = codons[ends - 3] == TGA
+        tga, others = (
+            goes_on[rows].sum() / (rows.sum() + _FEWEST_GENES) for rows in (is_tga, ~is_tga)
+        )
+        return bool(tga - others > _READ_THROUGH_EXCESS)
 
     def parse_with(self, model: GeneModel) -> None:
         scores, classes = model.coding.score(self._pool)

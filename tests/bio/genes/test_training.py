@@ -5,8 +5,8 @@ import random
 
 import pytest
 
-import hmm_tui
 from hmm_tui.bio.genes.frontend.sniff import is_bacterial_genome
+from hmm_tui.bio.genes.training import find_genes, train_gene_model
 from hmm_tui.formats.folders import sample_path
 from tests.bio.genes.synthetic import make_genome, reverse_complement, write_fasta
 
@@ -34,7 +34,7 @@ def compare(found, truth):
 )
 def test_it_learns_the_genes_the_code_and_the_site(gc, code, site):
     bases, genes = make_genome(150_000, seed=1, gc=gc, code=code, site=site)
-    found = hmm_tui.find_genes({"a": bases})
+    found = find_genes({"a": bases})
     f1, starts = compare(found, genes)
     assert found.model.code == code
     assert f1 > 0.97
@@ -45,14 +45,14 @@ def test_it_learns_the_genes_the_code_and_the_site(gc, code, site):
 
 def test_a_code_that_is_given_holds():
     bases, _ = make_genome(60_000, gc=0.3, code=4)
-    assert hmm_tui.train_gene_model({"a": bases}, code=11).code == 11
+    assert train_gene_model({"a": bases}, code=11).code == 11
 
 
 @pytest.mark.parametrize("joiner", [None, "N" * 100], ids=["contigs", "scaffold"])
 def test_genes_run_off_the_ends_of_a_draft(made_up, joiner):
     bases, genes = made_up
     pieces = {str(at): bases[at : at + 2000] for at in range(0, len(bases), 2000)}
-    found = hmm_tui.find_genes({"0": joiner.join(pieces.values())} if joiner else pieces)
+    found = find_genes({"0": joiner.join(pieces.values())} if joiner else pieces)
     partial = set()
     for gene in found:
         shift = -(gene.start // 2100) * 100 if joiner else int(gene.sequence)
@@ -75,7 +75,7 @@ def test_a_few_unknown_bases_leave_a_gene_whole(annotation, made_up):
 
 def test_proteins_follow_the_code():
     bases, _ = make_genome(60_000, gc=0.3, code=4)
-    found = hmm_tui.find_genes({"a": bases})
+    found = find_genes({"a": bases})
     for index, each in enumerate(found):
         gene = bases[each.start - 1 : each.end]
         gene = gene if each.strand == "+" else reverse_complement(gene)
@@ -114,7 +114,7 @@ def read_annotation(data, name):
 )
 def test_annotated_genomes(data, name, pyrodigal_f1, pyrodigal_starts):
     path = data / "genomes" / f"{name}.fna.gz"
-    found = hmm_tui.find_genes(path)
+    found = find_genes(path)
     f1, starts = compare(found, read_annotation(data, name))
     assert is_bacterial_genome(path)
     assert found.model.code == 11
@@ -133,6 +133,6 @@ def test_a_real_genome_in_code_4(data):
             codon = read("".join(bases[at : at + 3]))
             if codon == "TGA" or (codon == "TGG" and rng.random() < 0.5):
                 bases[at : at + 3] = read("TAA" if codon == "TGA" else "TGA")
-    found = hmm_tui.find_genes({"a": "".join(bases)})
+    found = find_genes({"a": "".join(bases)})
     assert found.model.code == 4
     assert compare(found, genes)[0] > 0.93
