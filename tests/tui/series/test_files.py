@@ -5,22 +5,25 @@ import pytest
 from hmm_tui.formats import settings
 from hmm_tui.formats.folders import sample_path
 from hmm_tui.views.pages.host import FramePlace
+from hmm_tui.views.pages.kind import list_samples
 from tests.tui.driving import in_event_loop, running
 from tests.tui.series.reading import frame, has_row, track
 
 
 @pytest.mark.parametrize(
-    ("row", "model", "result"),
+    ("title", "model", "result"),
     [
-        (0, "digits", "four three two one zero"),
-        (1, "wearable", "% right"),
-        (2, "knee", "8 repetitions"),
-        (3, "dna", "2× into GC-rich"),
-        (4, "gestures", "✓ circle"),
+        ("Spoken digits", "digits", "four three two one zero"),
+        ("A bacterial genome", "synthetic-genome-genes", "Why the gene"),
+        ("A wearable's readings", "wearable", "% right"),
+        ("A knee during squats", "knee", "8 repetitions"),
+        ("A stretch of DNA", "dna", "2× into GC-rich"),
+        ("Hand gestures", "gestures", "✓ circle"),
     ],
 )
 @in_event_loop
-async def test_the_empty_page_offers_each_sample_with_its_model(row, model, result):
+async def test_the_empty_page_offers_each_sample_with_its_model(title, model, result):
+    row = [sample.title for sample in list_samples("series")].index(title)
     async with running() as user:
         await user.press("f6", *["down"] * (row + 1), "enter")
         assert result in user.screen
