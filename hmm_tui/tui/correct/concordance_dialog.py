@@ -183,13 +183,11 @@ def _list_fixes(concordance: Concordance) -> list[tuple[str, str, Callable[[Use]
         )
         return {LetterSpan(letter, letter): Gap.WORD for letter in cuts}
 
+    tags = corrections.model.labels
     return [
-        *(
-            (tag, "set this tag, as one word", partial(set_tag, tag))
-            for tag in corrections.model.labels
-        ),
         ("Join", "make each one word", join),
         ("Split", "make each syllable a word", split),
+        *((tag, "set this tag, as one word", partial(set_tag, tag)) for tag in tags),
     ]
 
 

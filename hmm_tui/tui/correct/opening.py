@@ -86,7 +86,7 @@ def has_backlog(model: TextModel) -> bool:
 
 
 def open_typed(
-    typed: TypedInput, before: TypedInput | None, model: TextModel, cursor: int, progress: Progress
+    typed: TypedInput, before: TypedText | None, model: TextModel, cursor: int, progress: Progress
 ) -> OpenedCorpus | None:
     """The text, with its pins and joins as corrections; then the typed sentences corrected earlier.
 
@@ -99,11 +99,17 @@ def open_typed(
     corpus.is_raw = typed.is_raw
     corrections, notes = Corrections(corpus, model, progress), []
     progress(Step("taking the pins and joins", 0, 0))
-    edits = text.take_edits(before, corrections)
+    outdated = text.find_outdated(before, corrections) if before else []
+    edits = {
+        **dict.fromkeys(outdated),
+        **text.take_edits(before.typed if before else None, corrections),
+    }
     try:
         corrections.edit(edits)
     except InputError as error:  # The disk is full. The page holds them, and can save them.
         notes.append(str(error))
+    if outdated and not notes:  # Their sentences now have no reason to be here.
+        return open_typed(typed, text, model, cursor, progress)
     corrections.catch_up(progress)
     text.show_disagreements(corrections)
     at = corrections.text.find_word(text.find_letter(cursor))[0]

@@ -137,9 +137,8 @@ class CorrectPage(Page):
     def take_typed(self) -> None:
         """The Tag page's text, with its pins and joins as corrections."""
         model, typed = self._tagger(), self.session.typed
-        before = self._typed.typed if self._typed else None
         self._follows_typing, self._taken = True, typed
-        work = partial(opening.open_typed, typed, before, model, self.session.cursor)
+        work = partial(opening.open_typed, typed, self._typed, model, self.session.cursor)
         if len(typed.text) <= _CHARACTERS_READ_AT_ONCE and not opening.has_backlog(model):
             if self.job:
                 self.job.abandon()

@@ -1,11 +1,17 @@
 """The Tag page's pins and joins are the Correct page's corrections, and the other way round."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
-from hmm_tui.formats.corpora.letters import find_word_starts, join_letters, locate_letters
+from hmm_tui.formats.corpora.letters import (
+    find_word_starts,
+    join_letters,
+    letters_of,
+    locate_letters,
+)
 from hmm_tui.formats.journal import Gap
 from hmm_tui.tui.correct.corrections import Corrections, TagStatus
 from hmm_tui.tui.correct.marks import Edits
@@ -40,7 +46,25 @@ class TypedText:
         old = self._read_marks(before) if before and before.edition is self.typed.edition else {}
         held = (span for span, value in old.items() if corrections.marks.value(span) == value)
         taken_back = dict.fromkeys(span for span in held if span not in new)
-        return taken_back | {span: value for span, value in new.items() if old.get(span) != value}
+        return taken_back | {
+            span: value
+            for span, value in new.items()
+            # The Tag page shows the end of a sentence as the end of a word.
+            if value != old.get(span) and corrections.marks.value(span) is not Gap.SENTENCE
+        }
+
+    def find_outdated(self, before: "TypedText", corrections: Corrections) -> list[LetterSpan]:
+        """The corrections of a sentence's old wording, if the new wording has taken them along."""
+        if before.typed.origin is not self.typed.origin:
+            return []
+        old, new = before._group_marks(), self._group_marks()
+        moved = {look for letters in new.keys() - old.keys() for look in new[letters].values()}
+        corpus, found = corrections.corpus, []
+        for index in range(len(self.sentences), len(corpus.sentences)):
+            letters, first = corpus.letters[index], corpus.starts[index]
+            if letters not in new and moved.intersection(old[letters].values()):
+                found += [LetterSpan(first + start, first + end) for start, end in old[letters]]
+        return found
 
     def show_disagreements(self, corrections: Corrections) -> None:
         """Gives the typed input the corrections that the model doesn't make by itself."""
@@ -49,9 +73,7 @@ class TypedText:
             if span.is_gap:
                 return corrections.marks.value(span) == corrections.corpus.gap_at(span.start)
             status = corrections.token(corrections.place_of(span)).status
-            return (
-                status is TagStatus.AGREED and corrections.corpus.find_word(span.start)[1] == span
-            )
+            return status is TagStatus.AGREED and self._is_plain_word(span)
 
         shown = self._read_marks(self.typed)
         spans = corrections.marks.between(0, self._starts[-1])
@@ -60,23 +82,41 @@ class TypedText:
     def show(self, corrections: Corrections, spans: Iterable[LetterSpan]) -> None:
         """Makes the typed input say what the corrections say at these places."""
         text, pins, joins = corrections.text, dict(self.typed.pins), dict(self.typed.joins)
-        # Tags come last, since one word's pin may replace another's at the same character.
-        for span in sorted(spans, key=lambda span: corrections.marks.value(span) is not None):
-            if span.start >= self._starts[-1]:
-                continue
+        tags = {}
+        for span in filter(lambda span: span.start < self._starts[-1], spans):
             if not span.is_gap:
                 pins.pop(self._find_character(span.start), None)
                 if (tag := corrections.marks.value(span)) not in self.typed.model.labels:
                     continue
-                pins[self._find_character(span.start)] = str(tag)
-            if span.is_gap or corrections.corpus.find_word(span.start)[1] != span:
+                tags[span] = str(tag)
+            if span.is_gap or not self._is_plain_word(span):
                 # The words' outer gaps are set too, or the segmenter might move them in answer.
                 first = text.find_word(span.start - span.is_gap)[1].start
                 last = min(text.find_word(span.start)[1].end, self._starts[-1] - 1)
                 for letter in filter(self._may_start_word, range(first, last + 1)):
                     joins[self._find_character(letter)] = text.gap_at(letter) is Gap.JOINED
+        joined = replace(self.typed, joins=joins)
+        for span, tag in tags.items():
+            # The Tag page can't show a word that is cut within a syllable, or spans sentences.
+            character = self._find_character(span.start)
+            sentence = joined.sentence_at(character)
+            sizes = {w.start: len(letters_of(w.text)) for w in (sentence.words if sentence else ())}
+            if sizes.get(character) == span.end - span.start:
+                pins[character] = tag
         if (pins, joins) != (self.typed.pins, self.typed.joins):
             self.typed = replace(self.typed, pins=pins, joins=joins)
+
+    def _group_marks(self) -> dict[str, dict[LetterSpan, tuple[str, str]]]:
+        """By their sentence's letters, and their place in it: each one's letters and value."""
+        letters = [join_letters(sentence.words) for sentence in self.sentences]
+        starts = list(accumulate(map(len, letters), initial=0))
+        groups: dict[str, dict[LetterSpan, tuple[str, str]]] = defaultdict(dict)
+        for span, value in self._read_marks(self.typed).items():
+            index = bisect_right(starts, span.start) - 1
+            start, end = span.start - starts[index], span.end - starts[index]
+            around = letters[index][start - span.is_gap : end + span.is_gap]
+            groups[letters[index]][LetterSpan(start, end)] = around, value
+        return groups
 
     def _read_marks(self, typed: TypedInput) -> dict[LetterSpan, str]:
         marks: dict[LetterSpan, str] = {}
@@ -102,6 +142,10 @@ class TypedText:
         places = locate_letters(self.typed.text[word.start : word.end])
         skip = min(letter - self._starts[index], len(places) - 1)
         return word.start + (places[skip] if skip > 0 else 0)
+
+    def _is_plain_word(self, span: LetterSpan) -> bool:
+        index = bisect_right(self._starts, span.start) - 1
+        return tuple(self._starts[index : index + 2]) == span
 
     def _may_start_word(self, letter: int) -> bool:
         """The Tag page joins and splits only between words and syllables."""

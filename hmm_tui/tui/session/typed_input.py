@@ -3,6 +3,7 @@
 Only the blocks that are looked at are read, so a key costs the same in a text of any length.
 """
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -16,6 +17,8 @@ from hmm_tui.jobs.typed_input import Reader, TypedSentence
 from hmm_tui.views.pages.kind import pages_of
 
 T = TypeVar("T")
+
+_SYLLABLE = re.compile(r"[^\W_]+|.?", re.DOTALL)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +35,8 @@ class TypedInput:
     is_edited: bool = False  # The model differs from the one saved under its name.
     # Inputs of one edition differ only in the pins and joins that the user has set or removed.
     edition: object = field(default_factory=object)
+    # Inputs of one origin were typed over each other, and some pin or join lasted all the while.
+    origin: object = field(default_factory=object)
 
     @classmethod
     def of(cls, model: Model, model_name: str, text: str = "") -> Self:
@@ -50,25 +55,34 @@ class TypedInput:
         return replace(typed, pins=pins, edition=object())
 
     def with_new_text(self, text: str, raw: bool | None) -> Self:
-        return replace(self, text=text, chosen_raw=raw, pins={}, joins={}, edition=object())
+        typed = replace(self, text=text, chosen_raw=raw, pins={}, joins={})
+        return replace(typed, edition=object(), origin=object())
 
     def with_text(self, text: str, cursor: int) -> Self:
-        """After an edit that ends at the cursor. Pins and joins move with their words."""
+        """After an edit that ends at the cursor. Pins and joins move with their words.
+
+        A word that is typed over loses them.
+        """
         if not (self.pins or self.joins):
-            return replace(self, text=text, edition=object())
+            return replace(self, text=text, edition=object(), origin=object())
         tail = len(commonprefix([self.text[::-1], text[cursor:][::-1]]))  # noqa: RUF071
         fronts = [each[: len(each) - tail] for each in (self.text, text)]
         head = len(commonprefix(fronts))  # noqa: RUF071
 
         def move(marks: Mapping[int, T]) -> dict[int, T]:
-            return {
-                at if at < head else at + len(text) - len(self.text): mark
-                for at, mark in marks.items()
-                if not head <= at < len(self.text) - tail
-            }
+            moved = {}
+            for at, mark in marks.items():
+                to = at if at < head else at + len(text) - len(self.text)
+                is_retyped = _read_syllable(self.text, at) != _read_syllable(text, to)
+                if not (
+                    head <= at < len(self.text) - tail or (is_retyped and self.reader.has_words)
+                ):
+                    moved[to] = mark
+            return moved
 
         pins, joins = move(self.pins), move(self.joins)
-        return replace(self, text=text, pins=pins, joins=joins, edition=object())
+        origin = self.origin if pins or joins else object()
+        return replace(self, text=text, pins=pins, joins=joins, edition=object(), origin=origin)
 
     def sentence_at(self, offset: int) -> TypedSentence | None:
         """The last that starts at or before the character, or else the first."""
@@ -107,3 +121,8 @@ class TypedInput:
             each.shift(start) if start else each
             for each in self.reader.sentences(self.text[start:end], self.is_raw, joins)
         ]
+
+
+def _read_syllable(text: str, start: int) -> str:
+    found = _SYLLABLE.match(text, start)
+    return found[0] if found else ""

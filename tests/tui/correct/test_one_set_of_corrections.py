@@ -80,3 +80,32 @@ async def test_retraining_names_what_it_could_not_learn():
         assert "learnt 0 of 2 corrections" in user.messages
         assert "still gets these wrong: 3_%" in user.messages
         assert "can't learn 1 sentence end" in user.messages
+
+
+@in_event_loop
+async def test_a_reworded_sentence_takes_its_corrections_along_and_another_leaves_them():
+    async with running(text="tôi đọc sách") as user:
+        await user.press("f5")
+        await user.type("e\n")
+        await user.press("f2", "end")
+        await user.type(" hay ở trường")
+        await user.press("f5")
+        assert (await save_slashed(user, "a.txt")).count("tôi/E") == 1
+        await user.press("f2", "ctrl+a")
+        await user.type("tôi học bài")
+        await user.press("f5", "home")
+        await user.type("e\n")
+        assert (await save_slashed(user, "b.txt")).count("tôi/E") == 2
+
+
+@in_event_loop
+async def test_what_the_tag_page_cannot_show_outlasts_more_typing_there():
+    async with running(text="học_sinh đọc\nsách hay") as user:
+        await user.press("f5")
+        await user.burst("ctrl+k", "ctrl+e", "right", "right", "ctrl+n", "ctrl+n", "e", "enter")
+        before = await save_slashed(user, "a.txt")
+        assert "đọc_sách/E" in before
+        await user.press("f2", "pagedown", "end")
+        await user.type("\nbài khó")
+        await user.press("f5")
+        assert (await save_slashed(user, "b.txt")).startswith(before)
