@@ -45,10 +45,13 @@ def score_folds(folds: list[Sequences], states: int, recipe: Recipe) -> Score:
         return Score(np.zeros(0), np.zeros(0))
     models = _fit_folds(folds, states, recipe)
     pairs = list(zip(models, folds, strict=True))
-    likelihoods = np.concatenate([log_likelihoods(*model, held) for model, held in pairs])
     tables = [emission.scores(held) for (_, emission), held in pairs]
     together = _join(folds)
     truth = together.labels
+    # Features repeat one another and the frames before, so a likelier model need be no better.
+    likelihoods = np.zeros(together.sequences)
+    if not recipe.features:
+        likelihoods = np.concatenate([log_likelihoods(*model, held) for model, held in pairs])
     assert truth is not None
     is_known = truth != UNLABELLED
     true_changes = np.count_nonzero(np.diff(truth[is_known]))

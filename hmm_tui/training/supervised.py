@@ -56,9 +56,11 @@ def tune_on_labels(data: Sequences, states: int, recipe: Recipe, progress: Progr
         data, folds, states, replace(recipe, features=recipe.features or ()), progress
     )
     may_add = is_open and recipe.features is None and data.is_fully_labelled
-    if may_add and folds and (features := _probe_features(data, folds, states, progress)):
-        computed = list(map(features.apply, folds))
-        rival = _select(data, computed, states, replace(recipe, features=features.texts), progress)
+    if may_add and folds and (probe := _probe_features(data, folds, states, progress)):
+        computed = _compute(folds, probe)
+        pooling = probe.pooling if recipe.pooling is None else recipe.pooling
+        asked = replace(recipe, features=probe.features, covariance=probe.covariance)
+        rival = _select(data, computed, states, replace(asked, pooling=pooling), progress)
         if rival.score.is_more_accurate_than(plain.score):
             best, folds = _compare(rival, plain), computed
     if not folds:
@@ -95,28 +97,34 @@ def _compare(rival: Tuned, plain: Tuned) -> Tuned:
 
 def _probe_features(
     data: Sequences, folds: list[Sequences], states: int, progress: Progress
-) -> Features | None:
-    """The most accurate candidate under one quick model, if it beats the input itself."""
+) -> Recipe | None:
+    """The most accurate features under one quick model, if they beat the input itself."""
     frames = sum(len(fold.frames) for fold in folds) / states
-    needed = _PROBE.emission_family.frames_needed(2 * data.channels, _PROBE.emission_options)
-    probe = _PROBE if frames >= needed else replace(_PROBE, covariance="diagonal")
     if frames < _FRAMES_PER_STATE or data.channels > _MOST_CHANNELS:
         return None
-    plain = score_folds(folds, states, probe)
-    if not plain.can_be_beaten:
-        return None
-    best, most = None, plain.correct.sum()
-    candidates = list(dict.fromkeys(_list_features(data)))
+
+    def probe(texts: tuple[str, ...]) -> tuple[Recipe, Score]:
+        recipe = replace(_PROBE, features=texts)
+        computed = _compute(folds, recipe)
+        if any(np.isnan(fold.frames).all(axis=0).any() for fold in computed):
+            return recipe, Score(np.zeros(0), np.zeros(0))
+        needed = recipe.emission_family.frames_needed(computed[0].channels, recipe.emission_options)
+        if frames < needed:
+            recipe = replace(recipe, covariance="diagonal")
+        return recipe, score_folds(computed, states, recipe)
+
+    tried = [probe(())]
+    candidates = list(_list_features(data)) if tried[0][1].can_be_beaten else []
     for done, texts in enumerate(candidates):
         progress(Step("Choosing features", done, len(candidates)))
-        features = Features.parse(texts, data.channels)
-        assert features
-        computed = list(map(features.apply, folds))
-        if any(np.isnan(fold.frames).all(axis=0).any() for fold in computed):
-            continue
-        if (correct := score_folds(computed, states, probe).correct.sum()) > most:
-            best, most = features, correct
-    return best
+        tried.append(probe(texts))
+    best = max(tried, key=lambda pair: pair[1].correct.sum())[0]
+    return best if best.features else None
+
+
+def _compute(folds: list[Sequences], recipe: Recipe) -> list[Sequences]:
+    features = Features.parse(recipe.features or (), folds[0].channels)
+    return list(map(features.apply, folds)) if features else folds
 
 
 def _list_features(data: Sequences) -> Iterator[tuple[str, ...]]:
@@ -127,7 +135,11 @@ def _list_features(data: Sequences) -> Iterator[tuple[str, ...]]:
     visit = measure_visit(data)
     moving = np.flatnonzero(np.fmax.reduce(data.frames) > np.fmin.reduce(data.frames)) + 1
     sources = "" if len(moving) in (0, data.channels) else "@" + "+".join(map(str, moving))
-    for share in _VISIT_SHARES:
-        if _SHORTEST_WINDOW <= (window := round(visit / share)) <= MAX_WINDOW:
-            yield "raw", f"deviation:{window}/log{sources}"
-            yield f"mean:{window}", f"deviation:{window}/log{sources}"
+    windows = [round(visit / share) for share in _VISIT_SHARES]
+    windows = [window for window in windows if _SHORTEST_WINDOW <= window <= MAX_WINDOW]
+    if windows:
+        yield "raw", f"deviation:{windows[0]}/log{sources}"
+    for window in windows if len(moving) else ():
+        # Where a signal lies, how far it swings, and how fast.
+        spread = f"deviation:{window}/log{sources}"
+        yield "raw", f"mean:{window}", spread, f"difference/{spread}"
