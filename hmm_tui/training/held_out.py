@@ -21,6 +21,7 @@ from hmm_tui.training.subsets import FOLDS, deal, subsample
 
 _WEIGHTS = (1.0, 0.5, 0.2, 0.1, 0.05, 0.02, 0.01, 0.005, 0.002, 0.001)
 _FEWEST_FRAMES, _MOST_FRAMES = SCORED_FRAMES // FOLDS, 40_000  # in a fold
+_MIXTURE_ITERATIONS = 8
 _WORK_A_FOLD = 50_000_000
 
 
@@ -106,7 +107,7 @@ def _fit_folds(folds: list[Sequences], states: int, recipe: Recipe) -> list[tupl
         # A stretch from the middle of a sequence need not begin in the first state.
         free = replace(recipe, topology="ergodic")
         priors = priors_for(seen, states, recipe)
-        model = estimate_from_labels(seen, states, free, priors)
+        model = estimate_from_labels(seen, states, free, priors, _MIXTURE_ITERATIONS)
         return model if seen.is_fully_labelled else baum_welch(*model, seen, priors, *SHORT_RUN)[:2]
 
     return list(in_parallel(fit, range(len(folds))))

@@ -28,6 +28,7 @@ _VISIT_SHARES = (81, 27, 9, 3)  # A window is a visit's length over one of these
 _FRAMES_PER_STATE = 50  # With fewer, one of many features wins by luck.
 _SHORTEST_WINDOW = 3
 _MOST_CHANNELS = 32  # A table with more has its features already.
+_MOST_FEATURES = 48  # A full covariance costs their square.
 _PROBE = Recipe("gaussian", covariance="full", pooling=0.25)  # what features are compared by
 
 
@@ -140,6 +141,10 @@ def _list_features(data: Sequences) -> Iterator[tuple[str, ...]]:
     if windows:
         yield "raw", f"deviation:{windows[0]}/log{sources}"
     for window in windows if len(moving) else ():
-        # Where a signal lies, how far it swings, and how fast.
-        spread = f"deviation:{window}/log{sources}"
-        yield "raw", f"mean:{window}", spread, f"difference/{spread}"
+        # Where a signal lies, how far it swings, and how fast; then its finer grain.
+        spread, short = f"deviation:{window}/log{sources}", round(window**0.5)
+        texts = ["raw", f"mean:{window}", spread, f"difference/{spread}"]
+        if short > _SHORTEST_WINDOW:
+            texts += [f"mean:{short}", f"deviation:{short}/log{sources}"]
+        if (affordable := _MOST_FEATURES // data.channels) > 2:
+            yield tuple(texts[:affordable])

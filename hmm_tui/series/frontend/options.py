@@ -90,6 +90,7 @@ def _check_start(start: SeriesModel, states: int | range | None, recipe: Recipe)
         or recipe.lags is not None
         or recipe.topology
         or recipe.features is not None
+        or recipe.emission_weight
         or recipe.min_stay not in (1, start.hmm.min_stay)
     ):
         raise InputError(

@@ -51,6 +51,14 @@ _FAMILY_OPTIONS = {
         dict.fromkeys(("1", "2", "3", "4", "8"), ""),
     ),
 }
+_FEATURES = {
+    NONE: "the observations as they are",
+    "difference": "changes, as of a running total",
+    "log-return": "relative changes, as of a price",
+    "mean,deviation/log": "level and spread over a window",
+    "magnitude": "the length of each frame, as a vector",
+    "standardise": "each sequence on one scale",
+}
 _SIZES = ("2", "3", "4", "5", "6", "8", "10")
 _ANY_SIZE = "2..6"
 
@@ -112,6 +120,8 @@ class SeriesPlan(Plan):
             components=int(asked["Components"]) if "Components" in asked else None,
             lags=int(asked["Lags"]) if "Lags" in asked else None,
             topology=asked.get("Topology"),
+            features=_features_in(asked["Features"]) if "Features" in asked else None,
+            min_stay=whole_number(asked.get("Minimum stay", "1")),
             restarts=whole_number(asked.get("Restarts", str(DEFAULT_RECIPE.restarts))),
             iterations=whole_number(asked.get("Iterations", str(DEFAULT_RECIPE.iterations))),
             seed=whole_number(asked.get("Seed", "0"), 0),
@@ -232,3 +242,14 @@ class SeriesPlan(Plan):
                 yield self._ask(name.title(), help, automatic | choices)
         shapes = {"ergodic": "any state may follow any", "left-to-right": "only itself or the next"}
         yield self._ask("Topology", "Which states may follow a state.", automatic | shapes)
+        if self["Learn"] == _REPETITIONS:
+            return
+        if not family or family.reads != "symbols":
+            self.answers.setdefault("Features", [AUTOMATIC])
+            help = "What the states emit. Give several with commas, and a window as in mean:50."
+            yield self._ask("Features", help, automatic | _FEATURES, check=_features_in)
+        yield self._ask_number("Minimum stay", "The fewest frames of a visit to a state.", 1)
+
+
+def _features_in(text: str) -> tuple[str, ...] | None:
+    return None if text == AUTOMATIC else Recipe(features=names_in(text)).features

@@ -61,6 +61,7 @@ def train_on_series(
     lags: int | None = None,
     features: Any = None,
     min_stay: int = 1,
+    emission_weight: float | None = None,
     left_to_right: bool = False,
     names: str = "",
     from_: SeriesModel | None = None,
@@ -81,6 +82,7 @@ def train_on_series(
         lags=lags,
         features=features,
         min_stay=min_stay,
+        emission_weight=emission_weight,
     )
     options = SeriesOptions(
         roles=Roles(
