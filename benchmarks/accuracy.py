@@ -48,3 +48,12 @@ def run():
         _train(DATA / "classic/earthquakes.csv", "--states", states)
         [found] = answers("score", DATA / "classic/earthquakes.csv", "-m", MODEL)
         row("earthquakes", f"`--states {states}`", f"log-likelihood {found['log_likelihood']:.4f}")
+    _count_repetitions()
+
+
+def _count_repetitions():
+    heading("Repetitions, with only `--repetitions`", "data", "true", "counted for each subject")
+    for name, true in (("squat", 10), ("lunge", 10), ("row", 20)):
+        _train(file := DATA / f"reps/{name}.csv", "--repetitions")
+        counts = (found["repetitions"] for found in answers("decode", file, "-m", MODEL))
+        row(name, str(true), ", ".join(map(str, counts)))

@@ -19,7 +19,7 @@ SHORTEST_PERIOD, LONGEST_PERIOD = 4, 100_000  # frames
 _PACES = 3.0  # A sequence may be this many times faster or slower than is usual.
 _LEAST_SPREAD = 0.5  # of the usual one, so that standing still isn't magnified
 _LEAST_SWING = 0.3  # likewise
-_NOISES = 6  # A swing is taken as at least this many times the noise.
+_NOISES = 14  # A swing is taken as at least this many times the smoothed noise.
 _FARTHEST = 1.2
 _EARLY_SWING = 0.8  # of the usual one, until a stream has shown its own
 _STILL = 0.3  # of the usual swing
@@ -34,7 +34,7 @@ class Projection(NamedTuple):
     weights: Floats
     direction: Floats  # the weights for standardised channels
     period: float
-    noise: float  # the standard deviation of the sum
+    noise: float  # the standard deviation of what smoothing leaves of it
 
     def project(self, filled: Floats) -> Floats:
         signal: Floats = filled.clip(*self.bounds) @ self.weights
@@ -115,8 +115,9 @@ class Movement:
         # An unusual pace needs more evidence, since it may be a harmonic.
         best = (strengths * np.exp(-(np.log(periods / self.period) ** 2) / 3)).argmax()
         direction = directions[best] if directions[best] @ like >= 0 else -directions[best]
-        noise = float(rhythm.measure_noise(points @ direction))
-        return Projection(bounds, direction / spreads, direction, float(periods[best]), noise)
+        period = float(periods[best])
+        noise = float(rhythm.measure_noise(points @ direction, period))
+        return Projection(bounds, direction / spreads, direction, period, noise)
 
     def scale(self, signal: Floats, projection: Projection, levels: rhythm.Levels) -> Floats:
         usual = self.swing * float(np.linalg.norm(projection.weights * self.spreads))
@@ -202,7 +203,7 @@ class LiveMovement:
         movement = self._movement
         last = filled[-round(1.5 * movement.period) :].clip(*rhythm.find_bounds(filled))
         ranges = np.ptp(rhythm.smooth(last, movement.period), axis=0)
-        ranges *= ranges > _NOISES / 3 * rhythm.measure_noise(filled)
+        ranges *= ranges > _NOISES / 2 * rhythm.measure_noise(filled, movement.period)
         return bool(np.linalg.norm(ranges / movement.spreads) > _STILL * movement.swing)
 
 

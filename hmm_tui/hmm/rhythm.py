@@ -12,7 +12,7 @@ _PERIODS_AN_OCTAVE = 4
 _SLOPE = 0.4  # Just under 0.5, at which white noise would favour no period.
 _FEW_CYCLES = 4  # A period that fits only this many times into a sequence counts half.
 _CYCLES_A_LEVEL = 4  # The levels follow drift and fatigue that are slower than this.
-_BEND_OF_NOISE = 1.65  # the median size of a second difference of standard normal values
+_BEND_OF_NOISE = 5.64  # the median size of a fourth difference of standard normal values
 _SPIKES = 0.01  # the share of frames, at each extreme, that may be wild
 
 
@@ -41,10 +41,14 @@ def find_bounds(frames: Floats) -> tuple[Floats, Floats]:
     return low - (high - low) / 2, high + (high - low) / 2
 
 
-def measure_noise(values: Floats) -> Floats:
-    """Its standard deviation, from second differences, which a smooth movement hardly changes."""
-    bends = np.abs(np.diff(values, 2, axis=0)) if len(values) > 2 else np.zeros_like(values)
+def measure_noise(values: Floats, period: float) -> Floats:
+    """The standard deviation that white noise has after `smooth`.
+
+    It is judged by fourth differences, which a smooth movement hardly changes.
+    """
+    bends = np.abs(np.diff(values, 4, axis=0)) if len(values) > 4 else np.zeros_like(values)
     noise: Floats = np.median(bends, axis=0) / _BEND_OF_NOISE
+    noise /= np.sqrt(2 * np.sqrt(np.pi) * BLUR * period)
     return noise
 
 

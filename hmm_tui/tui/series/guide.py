@@ -16,8 +16,8 @@ HELP = """
     "doubt" is the probability that the decoded state is wrong.
 
     A segment too narrow for its name has a letter, which the States list gives. ▁▂▃▄ or ▒ in a band
-    is a cell that holds several segments: zoom in to see them. To count repetitions, read a state's
-    entries in the States list.
+    is a cell that holds several segments: zoom in to see them. A model that counts repetitions
+    lists them in a tab of their own.
 
     Click to place the cursor, drag to pan, and turn the wheel to zoom.
 """

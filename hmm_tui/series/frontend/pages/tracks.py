@@ -6,6 +6,7 @@ import numpy as np
 
 from hmm_tui.formats.tables.table import MISSING
 from hmm_tui.hmm.emissions.base import GAP, gaps_in
+from hmm_tui.hmm.movement import Movement
 from hmm_tui.series.frontend.pages.table_file import TableFile
 from hmm_tui.series.frontend.pages.table_sequence import TableSequence
 from hmm_tui.series.symbols import are_bases
@@ -60,7 +61,11 @@ def _signal(sequence: TableSequence) -> Tracks:
             ChannelTrack(column.name if table.has_header else f"column {column.name}", values)
             for column, values in zip(file.recording.columns, observations.T.copy(), strict=True)
         ]
-        return Tracks(axis, channels, _rank_channels(sequence.file))
+        ranks, model = _rank_channels(file), sequence.decoded and sequence.decoded.model
+        if model and isinstance(model.hmm.features, Movement):  # It is what the states read.
+            ranks.insert(0, len(channels))
+            channels.append(ChannelTrack(model.outcomes[0], model.hmm.emitted(frames).frames[:, 0]))
+        return Tracks(axis, channels, ranks)
     codes = np.where(frames == GAP, MISSING, frames).astype(np.int64)
     if are_bases(symbols):
         is_gc = np.array([*(symbol.upper() in "GC" for symbol in symbols), False])[codes]
