@@ -17,7 +17,8 @@ SITE_WIDTH = 6
 SPACERS = np.arange(3, 16)  # bases between the site and the start codon
 # The triplets that are read beside the site, by their distance from the start codon.
 NEIGHBOURS = np.array([*range(-36, -15, 3), -3, *range(3, 21, 3)])
-_SITE_ITERATIONS = 6
+_SITE_ITERATIONS = 3  # in each round of training
+_PRIOR_GENES = 100  # the weight of the usual bases, beside a start
 _BASES_OF_WORD = np.indices((4,) * SITE_WIDTH).reshape(SITE_WIDTH, -1)
 _BASES_OF_CODON = np.indices((4,) * 3).reshape(3, -1)
 
@@ -57,15 +58,16 @@ class RibosomeSite:
         pairs = profile[:-1, :, None] * profile[1:, None, :]
         return cls(pairs, np.full(len(SPACERS), 0.5 / len(SPACERS)), background)
 
-    def reestimate(self, words: Ints) -> Self:
+    def reestimate(self, words: Ints, posteriors: Floats) -> Self:
         """A step of expectation-maximisation."""
         weights = self.odds[words] * self.spacers
         weights /= weights.sum(1, keepdims=True) + 1 - self.spacers.sum()
+        weights *= posteriors[:, None]
         seen = np.bincount(words.ravel(), weights.ravel(), 4097)[:4096]
         steps = 4 * _BASES_OF_WORD[:-1] + _BASES_OF_WORD[1:]
         pairs = np.array([np.bincount(step, seen, 16) + 1 for step in steps], dtype=np.float64)
         pairs /= pairs.sum(1, keepdims=True)
-        spacers = (weights.sum(0) + 1) / (len(words) + 2 * len(SPACERS))
+        spacers = (weights.sum(0) + 1) / (posteriors.sum() + 2 * len(SPACERS))
         return type(self)(pairs.reshape(-1, 4, 4), spacers, self.background)
 
 
@@ -79,13 +81,11 @@ class StartModel:
     def score(self, candidates: Candidates) -> Floats:
         """Rows of log odds: for the codon, the site and the neighbours."""
         codons, starts = candidates.genome.codons, candidates.starts
-        of_codon = np.zeros(N_CODES)
-        of_codon[STARTS] = np.log(self.codon_shares / self.codon_background)
         site_odds = np.ones((N_CODES, N_CODES))
         site_odds[:64, :64] = self.site.odds[:-1].reshape(64, 64)
         neighbours = np.pad(self.neighbours, ((0, 0), (0, N_CODES - 64)))
         scores = np.empty((3, len(starts)))
-        scores[0] = of_codon[codons[starts]]
+        scores[0] = score_start_codons(candidates, self.codon_shares / self.codon_background)
         _read_surroundings.sized(len(starts) * (len(SPACERS) + len(NEIGHBOURS)))(
             codons, starts, site_odds, SPACERS, self.site.spacers, NEIGHBOURS, neighbours, scores
         )
@@ -94,9 +94,12 @@ class StartModel:
         return scores
 
     @classmethod
-    def estimate(cls, genes: Candidates, anywhere: Floats, before: Self | None) -> Self:
-        """`anywhere` counts the genome's pairs of codons, on both strands."""
-        codons, starts = genes.genome.codons, genes.starts[genes.has_start]
+    def estimate(
+        cls, genes: Candidates, weights: Floats, anywhere: Floats, before: Self | None
+    ) -> Self:
+        """`weights` are the genes' posteriors. `anywhere` counts the genome's pairs of codons."""
+        weights, genes = weights[genes.has_start], genes.select(genes.has_start)
+        codons, starts = genes.genome.codons, genes.starts
         triplets = anywhere.sum(0) + 1
         background = anywhere + 64 * triplets / triplets.sum()
         words = read_words(codons, starts)
@@ -106,22 +109,31 @@ class StartModel:
             else RibosomeSite.seed(words, background.ravel() / background.sum())
         )
         for _ in range(_SITE_ITERATIONS):
-            site = site.reestimate(words)
-        middles = genes.starts + 3 * (genes.lengths // 2)
-        inside = _count_triplets(codons[middles[:, None] + np.arange(-30, 30, 3)])
+            site = site.reestimate(words, weights)
+
+        def count_triplets(places: Ints) -> Floats:
+            return np.bincount(codons[places], weights, N_CODES)[:64].astype(np.float64)
+
+        middles = starts + 3 * (genes.lengths // 2)
+        inside = np.sum([count_triplets(middles + step) for step in range(-30, 30, 3)], axis=0) + 1
         neighbours = [
-            _compare_bases(
-                _count_triplets(codons[starts + distance]), inside if distance > 0 else triplets
-            )
+            _compare_bases(count_triplets(starts + distance), inside if distance > 0 else triplets)
             for distance in NEIGHBOURS
         ]
-        used = _count_triplets(codons[starts])[STARTS]
+        used = count_triplets(starts)[STARTS] + 1
         return cls(
             used / used.sum(),
             triplets[STARTS] / triplets[STARTS].sum(),
             site,
             COMPOSITION_WEIGHT * np.array(neighbours),
         )
+
+
+def score_start_codons(candidates: Candidates, odds: Floats) -> Floats:
+    """From the odds of ATG, GTG and TTG."""
+    scores = np.zeros(N_CODES)
+    scores[STARTS] = np.log(odds)
+    return scores[candidates.genome.codons[candidates.starts]]
 
 
 def read_words(codons: Codons, starts: Ints) -> Ints:
@@ -131,14 +143,10 @@ def read_words(codons: Codons, starts: Ints) -> Ints:
     return np.where(np.maximum(first, second) < UNKNOWN, 64 * first + second, 4096)
 
 
-def _count_triplets(codons: Codons) -> Floats:
-    return np.bincount(codons.ravel(), minlength=N_CODES)[:64].astype(np.float64) + 1
-
-
 def _compare_bases(seen: Floats, usual: Floats) -> Floats:
     """Each triplet's log odds, as the sum of its three bases'."""
     usual = usual / usual.sum()
-    seen = seen + 100 * usual
+    seen = seen + _PRIOR_GENES * usual
     seen /= seen.sum()
     scores = np.zeros(64)
     for bases in _BASES_OF_CODON:

@@ -14,7 +14,7 @@ from hmm_tui.bio.genes.genome import Genome, GenomeLike, as_genome
 from hmm_tui.bio.genes.layout import LengthModel, estimate_spacing, guess_spacing
 from hmm_tui.bio.genes.model import GeneModel
 from hmm_tui.bio.genes.parses import Parses
-from hmm_tui.bio.genes.starts import StartModel
+from hmm_tui.bio.genes.starts import StartModel, score_start_codons
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.limits import MIN_GENOME_BASES
@@ -26,6 +26,8 @@ _FEWEST_GENES = 10
 _FULL_ROUNDS = 4
 _SEED_CODONS = 100  # The first genes are frames of at least this length.
 _HOPELESS = -10.0  # Candidates below this score sit out the later rounds.
+_LEAST_POSTERIOR = 0.03
+_USUAL_STARTS = np.array([0.75, 0.17, 0.08])  # ATG, GTG and TTG, until they are learnt
 _READ_THROUGH = 30  # codons
 _READ_THROUGH_EXCESS = 0.2  # It is near 0 in code 11, and above a half in code 4.
 
@@ -73,7 +75,7 @@ def _train(
         model = trainer.estimate_model(model)
     progress(Step("Finding genes", _FULL_ROUNDS, _FULL_ROUNDS + 1))
     trained_on = f"{PurePath(genome.name).name}: {genome.known_bases:,} bases"
-    provenance = replace_fields(provenance, trained_on=trained_on, method="Viterbi training")
+    provenance = replace_fields(provenance, trained_on=trained_on, method="self-training")
     return replace(model, provenance=provenance), trainer.candidates
 
 
@@ -124,7 +126,9 @@ class _Trainer:
         return GeneModel(
             genes.code,
             CodingModel.estimate(genes, self._classes, self._anywhere),
-            StartModel.estimate(genes, self._anywhere, before.starts if before else None),
+            StartModel.estimate(
+                self._likely, self._posteriors, self._anywhere, before.starts if before else None
+            ),
             LengthModel(
                 float(lengths.mean()),
                 min(float(lengths.mean() ** 2 / lengths.var()), 10),
@@ -136,17 +140,24 @@ class _Trainer:
         )
 
     def _parse_by_coding(self) -> Floats:
-        """With one class, the lengths that most bacteria have, and no model of starts."""
+        """With one class, no ribosome site, and the lengths and start codons of most bacteria."""
         one_class = np.zeros(len(self.genes), dtype=np.int64)
         self._coding = CodingModel.estimate(self.genes, one_class, self._anywhere)
         lengths = LengthModel(300, 2, 1 / 1000, self._start_rate, self._stop_rate)
         scores = self._coding.score(self._pool)[0] + lengths.score(self._pool)
+        scores += score_start_codons(self._pool, 3 * _USUAL_STARTS)
         self._parse(scores, guess_spacing())
         return scores
 
     def _parse(self, scores: Floats, spacing: Floats) -> Ints:
         rows = np.flatnonzero(scores > _HOPELESS / 2)
-        rows = np.sort(rows[Parses(self._pool.select(rows), spacing).find_best(scores[rows]).rows])
+        entrants = self._pool.select(rows)
+        parses = Parses(entrants, spacing)
+        # Starts are learnt from posteriors, as a parse's own guesses would only confirm themselves.
+        posteriors = parses.find_posteriors(scores[rows])
+        is_likely = posteriors > _LEAST_POSTERIOR
+        self._likely, self._posteriors = entrants.select(is_likely), posteriors[is_likely]
+        rows = np.sort(rows[parses.find_best(scores[rows]).rows])
         if len(rows) < _FEWEST_GENES:
             raise InputError(
                 f"{self._genome.name} has too few long open reading frames to train on. "

@@ -38,7 +38,7 @@ def test_it_learns_the_genes_the_code_and_the_site(gc, code, site):
     f1, starts = compare(found, genes)
     assert found.model.code == code
     assert f1 > 0.97
-    assert starts > (0.9 if site else 0.6)
+    assert starts > (0.9 if site else 0.65)
     if site:
         assert site[1:-1] in found.model.starts.site.consensus
 
