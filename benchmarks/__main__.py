@@ -6,7 +6,17 @@ import platform
 import tempfile
 from importlib import import_module
 
-GROUPS = ("accuracy", "algorithms", "learning", "tagging", "processes", "keys", "others", "scale")
+GROUPS = (
+    "accuracy",
+    "algorithms",
+    "learning",
+    "tagging",
+    "processes",
+    "keys",
+    "others",
+    "scale",
+    "profiles",
+)
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
 parser.add_argument("groups", nargs="*", help=f"any of {', '.join(GROUPS)}; by default all")

@@ -31,6 +31,8 @@ def command(
 ) -> None:
     """Draw a sequence from a model, as CSV with the true states beside the observations.
 
+    A profile gives FASTA, and -n is then how many members of its family to draw.
+
     \b
     Examples:
       hmm-tui sample -m activity -n 10

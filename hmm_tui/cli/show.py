@@ -16,11 +16,14 @@ def command(
     diagram: Annotated[
         bool, typer.Option("--diagram", help="Print the state diagram, for Graphviz to draw.")
     ] = False,
+    hmmer: Annotated[
+        bool, typer.Option("--hmmer", help="Print a profile in HMMER 3's format.")
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Print a model's tables, stationary distribution and dwell times, and where it came from.
 
-    For a tagger: its transitions, and each tag's typical words.
+    For a tagger: its transitions, and each tag's typical words. For a profile: its logo.
 
     \b
     Examples:
@@ -29,4 +32,5 @@ def command(
       hmm-tui show ice-cream --diagram
       hmm-tui show -m wearable --json
     """
-    print_results(run_job(store.load(name or model_name), "show", diagram=diagram), as_json)
+    model = store.load(name or model_name)
+    print_results(run_job(model, "show", diagram=diagram, hmmer=hmmer), as_json)

@@ -41,7 +41,7 @@ def _option(name: str, metavar: str | None, text: str) -> Any:
 def command(
     given: Annotated[
         list[str],
-        typer.Argument(metavar="FILE...", help="Corpora; or tables, symbol files or FASTA."),
+        typer.Argument(metavar="FILE...", help="Corpora, tables, symbols, FASTA or an alignment."),
     ],
     target: Annotated[
         str, typer.Option("--output", "-o", metavar="MODEL", help="A name, or a path.")
@@ -137,7 +137,7 @@ def command(
     force: ForceOption = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Train a tagger on corpora, or an HMM on tables, symbols or FASTA.
+    """Train a tagger on corpora, an HMM on tables or symbols, or a profile on an alignment.
 
     \b
     Examples:
@@ -147,6 +147,7 @@ def command(
       hmm-tui train knee.csv -o squats --states 2 --names straight,bent
       hmm-tui train counts.csv -o regimes --states 2..8 --emission poisson
       hmm-tui train words.csv -o digits --states 5 --class word --sequence take
+      hmm-tui train family.sto -o family.hmm
       hmm-tui train genome.fa -o regions --from dna --freeze transitions
     """
     options = pick_job_options(locals(), "description", "credit", "licence")

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from hmm_tui.bio.profiles.hmmer_file import encode_hmmer_file
 from hmm_tui.bio.profiles.model import Profile
 from hmm_tui.bio.profiles.sampling import draw_member
 from hmm_tui.jobs.results import Piece, Result, Results
@@ -18,6 +19,7 @@ _FASTA_WIDTH = 60
 @dataclass(frozen=True)
 class ShownProfile(Result):
     profile: Profile
+    for_hmmer: bool
 
     def as_json(self) -> Iterator[dict[str, Any]]:
         profile = self.profile
@@ -34,6 +36,9 @@ class ShownProfile(Result):
         from hmm_tui.views.model_tables import describe_origin, heading
 
         profile = self.profile
+        if self.for_hmmer:
+            yield encode_hmmer_file(profile)
+            return
         facts = {
             "information": f"{profile.information.mean():.2f} bits a position",
             "consensus": profile.consensus,
@@ -55,8 +60,8 @@ class DrawnMembers(Result):
             yield "\n".join([f">{name}", *wrap(letters, _FASTA_WIDTH), ""]).encode()
 
 
-def show(profile: Profile) -> Results:
-    yield ShownProfile(profile)
+def show(profile: Profile, *, hmmer: bool = False) -> Results:
+    yield ShownProfile(profile, hmmer)
 
 
 def sample(profile: Profile, *, frames: int, seed: int = 0) -> Results:

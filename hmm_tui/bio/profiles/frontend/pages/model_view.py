@@ -23,7 +23,7 @@ from hmm_tui.views.model_tables import format_probability
 from hmm_tui.views.pages.host import Host, Tool
 from hmm_tui.views.pages.model import ModelView
 
-_ROOMY, _LOW, _TALL = 90, 11, 24  # a pane's width, and the logo's heights on either side of it
+_ROOMY, _LOW, _TALL = 90, 9, 22  # a pane's width, and the logo's heights on either side of it
 _RESIDUES_SHOWN = 8
 _GUIDE = "A tall stack is a conserved position. Its letters are the residues that it favours."
 
@@ -51,7 +51,7 @@ def _draw_card(profile: Profile, position: int, width: int) -> Iterator[Text]:
     used, bits = profile.occupancy[position], profile.information[position]
     yield from fact_lines([f"{bits:.2f} bits", f"{used:.0%} of members have it"], width)
     yield Text()
-    yield Text.assemble((f"M{here} emits", "bold"), ("  probability, bits", "dim"))
+    yield Text.assemble((f"M{here} emits", "bold"), ("  P, bits", "dim"))
     bars = [
         BarRow(
             draw_residue(profile, residues[at]),
