@@ -122,7 +122,11 @@ def command(
     ] = None,
     freeze: Annotated[
         str | None,
-        _option("--freeze", "A,B", "Keep start, transitions, emission, means, variances, weights."),
+        _option(
+            "--freeze",
+            "A,B",
+            "Keep start, transitions, emission, means...; or a part: means:STATE:COLUMN.",
+        ),
     ] = None,
     iterations: Annotated[
         int | None, _option("--iterations", "N", "The most iterations of Baum-Welch.")

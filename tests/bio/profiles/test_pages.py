@@ -29,7 +29,7 @@ async def test_the_logo_and_the_trellis_with_its_silent_states():
         await user.press("f3", "down", "down")
         assert "D12 at residue 15" in user.screen
         await user.press("ctrl+t")
-        assert "nothing can be pinned" in user.screen
+        assert "nothing can be pinned" in user.messages
         await user.press("f7", "right")
         assert "M2 emits" in user.screen
 
