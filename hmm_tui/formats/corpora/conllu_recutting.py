@@ -6,6 +6,7 @@ is `dep`, which Universal Dependencies keeps for a relation that isn't specified
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, count, pairwise
@@ -213,9 +214,13 @@ def _relate(node: _Node, relation: str) -> None:
 
 
 def _number(nodes: list[_Node], has_tree: bool) -> list[list[str]]:
-    """One sentence's lines. Of the words whose heads are outside it, the highest is the root."""
+    """One sentence's lines. Its root is one of the words whose heads are outside it."""
     ids = {node: number for number, node in enumerate(nodes, 1)}
-    root = min((node for node in nodes if node.head not in ids), key=lambda node: node.depth)
+    dependents = Counter(node.head for node in nodes)
+    root = min(
+        (node for node in nodes if node.head not in ids),
+        key=lambda node: (node.fields[_RELATION] == "punct", node.depth, -dependents[node]),
+    )
     rows = []
     for node, number in ids.items():
         fields, head = node.fields, ids.get(node.head) if node.head else None

@@ -195,3 +195,12 @@ async def test_keys_and_the_palette_join_and_split():
         await user.press("ctrl+z", "ctrl+z", "ctrl+z")
         assert "▸học_sinh_giỏi◂" in user.screen
         assert not corrections.marks
+
+
+def test_a_sentence_that_is_split_off_is_not_rooted_in_its_full_stop():
+    text = conllu("1 tôi 2 nsubj, 2 đọc 0 root, 3 sách 2 obj, 4 hay 3 amod, 5 . 2 punct")
+    corrections = opened(written(text, "a.conllu"))
+    corrections.edit(cutting.toggle_sentence_end(corrections, WordPlace(0, 2)))
+    results.save_corpus(corrections, Path("b.conllu"), CorpusFormat.CONLLU, False, silently)
+    rows = [line.split("\t") for line in Path("b.conllu").read_text("utf-8").splitlines()[-3:-1]]
+    assert [row[6:8] for row in rows] == [["0", "root"], ["1", "punct"]]
