@@ -9,6 +9,7 @@ from hmm_tui.training.scoring import is_significant
 _RAW = np.array([1.0, 0.0])  # the slope and intercept that change nothing
 _LEAST_SLOPE = 0.01  # A higher posterior always means a higher confidence.
 _FEWEST_ERRORS = 10
+_MANY_ERRORS = 200  # They count even if they are all in one of a few sequences.
 _SLIGHT_ERROR = 0.01  # of the mean confidence
 _ITERATIONS = 50
 
@@ -16,15 +17,14 @@ _ITERATIONS = 50
 def fit_calibration(outcomes: Outcomes) -> Calibration | None:
     """None unless the raw posteriors are clearly worse, by their squared error."""
     posteriors, is_right, sequence = outcomes
-    if np.count_nonzero(~is_right) < _FEWEST_ERRORS:
+    if (errors := np.count_nonzero(~is_right)) < _FEWEST_ERRORS:
         return None
     calibration = _regress(outcomes)
     confidence = calibration.apply(posteriors)
     gains = np.bincount(sequence, (posteriors - is_right) ** 2 - (confidence - is_right) ** 2)
     matters = np.abs(confidence - posteriors).mean() > _SLIGHT_ERROR
-    return (
-        calibration if matters and is_significant(gains.astype(float), standard_errors=1) else None
-    )
+    is_clear = errors >= _MANY_ERRORS or is_significant(gains.astype(float), standard_errors=1)
+    return calibration if matters and is_clear else None
 
 
 def _regress(outcomes: Outcomes) -> Calibration:

@@ -29,13 +29,17 @@ def estimate_from_labels(
 ) -> tuple[Chain, Emission]:
     """Unlabelled frames count for nothing. `iterations` are of EM within each state."""
     how = Estimation(recipe.emission_options, priors, recipe.seed, iterations)
+    chain = count_chain(data, states, recipe, priors)
+    return chain, recipe.emission_family.estimate(data, states, how)
+
+
+def count_chain(data: Sequences, states: int, recipe: Recipe, priors: Priors) -> Chain:
     start, transitions = allowed_transitions(states, recipe)
     start_counts, transition_counts = count_transitions(data, states)
-    chain = Chain(
+    return Chain(
         reestimated(start, start_counts, priors.pseudo_count),
         reestimated(transitions, transition_counts, priors.pseudo_count),
     )
-    return chain, recipe.emission_family.estimate(data, states, how)
 
 
 def allowed_transitions(states: int, recipe: Recipe) -> tuple[Floats, Floats]:

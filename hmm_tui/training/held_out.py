@@ -13,7 +13,7 @@ from hmm_tui.hmm.emissions.base import Emission, Scores
 from hmm_tui.hmm.model import HMM
 from hmm_tui.hmm.sequences import UNLABELLED, Sequences
 from hmm_tui.support.arrays import Bools, Floats, Ints
-from hmm_tui.training.counting import estimate_from_labels, priors_for
+from hmm_tui.training.counting import count_chain, estimate_from_labels, priors_for
 from hmm_tui.training.recipe import Recipe
 from hmm_tui.training.restarts import SHORT_RUN
 from hmm_tui.training.scoring import SCORED_FRAMES, Score, log_likelihoods
@@ -21,6 +21,8 @@ from hmm_tui.training.subsets import FOLDS, deal, subsample
 
 _WEIGHTS = (1.0, 0.5, 0.2, 0.1, 0.05, 0.02, 0.01, 0.005, 0.002, 0.001)
 _FEWEST_FRAMES, _MOST_FRAMES = SCORED_FRAMES // FOLDS, 40_000  # in a fold
+_FITTED_FRAMES = 12_000
+_FEW_SEQUENCES = 8  # Each is a fold: one split of so few would choose by luck.
 _MIXTURE_ITERATIONS = 8
 _WORK_A_FOLD = 50_000_000
 
@@ -37,7 +39,10 @@ def make_folds(data: Sequences, states: int) -> list[Sequences]:
     """Sequences are dealt out before any is cut short, so that no subject is in two folds."""
     affordable = _WORK_A_FOLD // (states * (states + 4 * data.channels**2))
     most = int(np.clip(affordable, _FEWEST_FRAMES, _MOST_FRAMES))
-    return [subsample(p, most if data.is_fully_labelled else _FEWEST_FRAMES) for p in deal(data)]
+    if not data.is_fully_labelled:  # Each fold then takes Baum-Welch.
+        return [subsample(part, _FEWEST_FRAMES) for part in deal(data)]
+    parts = deal(data, singly_up_to=_FEW_SEQUENCES)
+    return [subsample(part, most * FOLDS // len(parts)) for part in parts]
 
 
 def score_folds(folds: list[Sequences], states: int, recipe: Recipe) -> Score:
@@ -102,13 +107,16 @@ def _fit_folds(folds: list[Sequences], states: int, recipe: Recipe) -> list[tupl
 
     def fit(held: int) -> tuple[Chain, Emission]:
         seen = _join(folds[:held] + folds[held + 1 :])
-        if recipe.components:  # Mixtures take many passes over the frames.
-            seen = subsample(seen, 2 * _FEWEST_FRAMES)
         # A stretch from the middle of a sequence need not begin in the first state.
         free = replace(recipe, topology="ergodic")
-        priors = priors_for(seen, states, recipe)
-        model = estimate_from_labels(seen, states, free, priors, _MIXTURE_ITERATIONS)
-        return model if seen.is_fully_labelled else baum_welch(*model, seen, priors, *SHORT_RUN)[:2]
+        if not seen.is_fully_labelled:
+            priors = priors_for(seen, states, recipe)
+            start = estimate_from_labels(seen, states, free, priors)
+            return baum_welch(*start, seen, priors, *SHORT_RUN)[:2]
+        sample = seen if recipe.lags else _thin(seen)
+        priors = priors_for(sample, states, recipe)
+        emission = estimate_from_labels(sample, states, free, priors, _MIXTURE_ITERATIONS)[1]
+        return count_chain(seen, states, free, priors), emission
 
     return list(in_parallel(fit, range(len(folds))))
 
@@ -116,3 +124,14 @@ def _fit_folds(folds: list[Sequences], states: int, recipe: Recipe) -> list[tupl
 def _join(parts: list[Sequences]) -> Sequences:
     labels = np.concatenate([part.labels for part in parts if part.labels is not None])
     return Sequences.concatenate(parts)._replace(labels=labels)
+
+
+def _thin(data: Sequences) -> Sequences:
+    """Frames from every visit, which tell more than as many frames from a few visits."""
+    if len(data.frames) <= _FITTED_FRAMES:
+        return data
+    assert data.labels is not None
+    steps = np.sort(
+        np.random.default_rng(0).choice(len(data.frames), _FITTED_FRAMES, replace=False)
+    )
+    return Sequences.single(data.frames[steps])._replace(labels=data.labels[steps])

@@ -39,14 +39,16 @@ def folds(data: Sequences) -> list[tuple[Sequences, Sequences]]:
     ]
 
 
-def deal(data: Sequences) -> list[Sequences]:
+def deal(data: Sequences, *, singly_up_to: int = 0) -> list[Sequences]:
     """The data in parts to hold out. Sequences stay whole if there are enough of them."""
     steps = len(data.frames)
     if data.lengths.max() * 2 >= steps:
         data = cut(data, max(1, steps // (4 * FOLDS)))
     numbers = np.flatnonzero(data.lengths)
-    fold_of = _shuffle(len(numbers)) % FOLDS
-    count = FOLDS if len(numbers) >= FOLDS else 0
+    if len(numbers) < FOLDS:
+        return []
+    count = len(numbers) if len(numbers) <= singly_up_to else FOLDS
+    fold_of = _shuffle(len(numbers)) % count
     return [data.select(numbers[fold_of == fold]) for fold in range(count)]
 
 

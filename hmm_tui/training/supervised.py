@@ -138,13 +138,10 @@ def _list_features(data: Sequences) -> Iterator[tuple[str, ...]]:
     sources = "" if len(moving) in (0, data.channels) else "@" + "+".join(map(str, moving))
     windows = [round(visit / share) for share in _VISIT_SHARES]
     windows = [window for window in windows if _SHORTEST_WINDOW <= window <= MAX_WINDOW]
-    if windows:
-        yield "raw", f"deviation:{windows[0]}/log{sources}"
     for window in windows if len(moving) else ():
         # Where a signal lies, how far it swings, and how fast; then its finer grain.
         spread, short = f"deviation:{window}/log{sources}", round(window**0.5)
-        texts = ["raw", f"mean:{window}", spread, f"difference/{spread}"]
+        texts = ["raw", spread, f"mean:{window}", f"difference/{spread}"]
         if short > _SHORTEST_WINDOW:
             texts += [f"mean:{short}", f"deviation:{short}/log{sources}"]
-        if (affordable := _MOST_FEATURES // data.channels) > 2:
-            yield tuple(texts[:affordable])
+        yield tuple(texts[: max(2, _MOST_FEATURES // data.channels)])
