@@ -112,6 +112,10 @@ def command(
     min_stay: Annotated[
         int | None, _option("--min-stay", "FRAMES", "No visit to a state is shorter than this.")
     ] = None,
+    emission_weight: Annotated[
+        float | None,
+        _option("--emission-weight", "W", "Of emissions against transitions: above 0, up to 1."),
+    ] = None,
     left_to_right: Annotated[
         bool, _option("--left-to-right", None, "A state leads only to itself or to the next.")
     ] = False,
