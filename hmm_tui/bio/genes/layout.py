@@ -7,6 +7,7 @@ import numpy as np
 
 from hmm_tui.bio.genes.candidates import SHORTEST_GENE, Candidates
 from hmm_tui.bio.genes.genetic_code import mark_starts
+from hmm_tui.bio.genes.genome import OUTSIDE
 from hmm_tui.support.arrays import Floats, Ints
 
 # Bases between neighbours; an overlap is negative. ATGA (-4) and TAATG (-1) have their own bins.
@@ -17,6 +18,10 @@ LONGEST_OVERLAP, FAR = -int(GAP_EDGES[0]), int(GAP_EDGES[-1])
 ORIENTATIONS = ("same strand", "end to end", "start to start")
 ORIENTATION_OF_STRANDS = np.array([[0, 1], [2, 0]])  # by whether the left and right are reverse
 _LONGEST_TABULATED = 3_000  # codons
+_AMPLE_ROOM = 3_000  # bases, which few genes exceed
+# Ten common values steady a small sample.
+_USUAL_LENGTHS, _USUAL_GAPS = [100, 500] * 5, [100] * 10
+_LARGEST_SHAPE = 10
 
 
 @dataclass(frozen=True)
@@ -59,11 +64,27 @@ class LengthModel:
         return scores - (lengths - 2) * by_chance
 
 
-def measure_gaps(genes: Candidates, order: Ints) -> tuple[Ints, Ints]:
+def estimate_lengths(genes: Candidates) -> tuple[float, float]:
+    """The mean and the shape, from genes that had room to be long: a short contig has few such."""
+    genome = genes.genome
+    records = genome.find_records(genes.lefts)
+    firsts = genome.origins[records]
+    room = np.where(
+        genes.is_reverse, genes.rights - firsts, firsts + genome.lengths[records] - genes.lefts
+    )
+    lengths = np.append(genes.lengths[genes.has_start & (room >= _AMPLE_ROOM)], _USUAL_LENGTHS)
+    return float(lengths.mean()), min(float(lengths.mean() ** 2 / lengths.var()), _LARGEST_SHAPE)
+
+
+def _measure_gaps(genes: Candidates) -> tuple[Ints, Ints]:
     """The orientation of each pair of neighbours, and the bases between them."""
+    order = np.argsort(genes.lefts)
     strands = genes.is_reverse[order].astype(np.int64)
-    gaps = genes.lefts[order[1:]] - genes.rights[order[:-1]]
-    return ORIENTATION_OF_STRANDS[strands[:-1], strands[1:]], gaps
+    lefts, rights = genes.lefts[order[1:]], genes.rights[order[:-1]]
+    # A gap that holds the end of a contig has no known length.
+    breaks = np.flatnonzero(genes.genome.codons[: genes.genome.span] == OUTSIDE)
+    is_known = breaks.searchsorted(lefts) == breaks.searchsorted(rights)
+    return ORIENTATION_OF_STRANDS[strands[:-1], strands[1:]][is_known], (lefts - rights)[is_known]
 
 
 def guess_spacing() -> Floats:
@@ -73,10 +94,10 @@ def guess_spacing() -> Floats:
 
 def estimate_spacing(genes: Candidates, start_rate: float) -> tuple[Floats, float]:
     """The log odds of each gap, in each orientation, against a far one; and a far gene's rate."""
-    orientations, gaps = measure_gaps(genes, np.argsort(genes.lefts))
+    orientations, gaps = _measure_gaps(genes)
     far = gaps[gaps >= FAR] - FAR
     # The median is deaf to the few long gaps, which hold genes for RNA.
-    mean_far = float(np.median(np.append(far, [FAR] * 3))) / np.log(2) + 1
+    mean_far = float(np.median(np.append(far, _USUAL_GAPS))) / np.log(2) + 1
     rate = (len(far) + 1) / (len(gaps) + 2) / mean_far / 2
     chances = np.outer([1, 0.5, 0.5], np.diff(GAP_EDGES)) * rate * (len(gaps) + 2)
     # A start that shares bases with a stop is likelier by chance alone.

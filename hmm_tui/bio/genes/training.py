@@ -11,7 +11,7 @@ from hmm_tui.bio.genes.candidates import Candidates, find_candidates
 from hmm_tui.bio.genes.coding import CodingModel, count_all_pairs, split_by_composition
 from hmm_tui.bio.genes.genetic_code import MYCOPLASMA, STANDARD, STARTS, TGA, mark_stops
 from hmm_tui.bio.genes.genome import Genome, GenomeLike, as_genome
-from hmm_tui.bio.genes.layout import LengthModel, estimate_spacing, guess_spacing
+from hmm_tui.bio.genes.layout import LengthModel, estimate_lengths, estimate_spacing, guess_spacing
 from hmm_tui.bio.genes.model import GeneModel
 from hmm_tui.bio.genes.parses import Parses
 from hmm_tui.bio.genes.starts import StartModel, score_start_codons
@@ -23,6 +23,7 @@ from hmm_tui.support.progress import Progress, Step, silently
 from hmm_tui.support.record import Provenance
 
 _FEWEST_GENES = 10
+_LEAST_CODING_SHARE = 0.25  # Even a decaying genome has more, so these would be chance frames.
 _FULL_ROUNDS = 4
 _SEED_CODONS = 100  # The first genes are frames of at least this length.
 _HOPELESS = -10.0  # Candidates below this score sit out the later rounds.
@@ -73,10 +74,20 @@ def _train(
         progress(Step("Training", done, _FULL_ROUNDS + 1))
         trainer.parse_with(model)
         model = trainer.estimate_model(model)
+    if 3 * trainer.genes.lengths.sum() < _LEAST_CODING_SHARE * genome.known_bases:
+        raise _refuse_as_geneless(genome)
     progress(Step("Finding genes", _FULL_ROUNDS, _FULL_ROUNDS + 1))
     trained_on = f"{PurePath(genome.name).name}: {genome.known_bases:,} bases"
     provenance = replace_fields(provenance, trained_on=trained_on, method="self-training")
     return replace(model, provenance=provenance), trainer.candidates
+
+
+def _refuse_as_geneless(genome: Genome) -> InputError:
+    return InputError(
+        f"{genome.name} has too few long open reading frames to train on. Give the assembled "
+        "genome of a bacterium or an archaeon, or a model that was trained on one.",
+        option="--model",
+    )
 
 
 class _Trainer:
@@ -121,8 +132,6 @@ class _Trainer:
     def estimate_model(self, before: GeneModel | None) -> GeneModel:
         genes = self.genes
         spacing, gene_rate = estimate_spacing(genes, self._start_rate)
-        # Genes that are cut short don't count, and ten of common lengths steady a small sample.
-        lengths = np.append(genes.lengths[genes.has_start & genes.has_stop], [100, 500] * 5)
         return GeneModel(
             genes.code,
             CodingModel.estimate(genes, self._classes, self._anywhere),
@@ -130,8 +139,7 @@ class _Trainer:
                 self._likely, self._posteriors, self._anywhere, before.starts if before else None
             ),
             LengthModel(
-                float(lengths.mean()),
-                min(float(lengths.mean() ** 2 / lengths.var()), 10),
+                *estimate_lengths(genes),
                 gene_rate,
                 self._start_rate,
                 self._stop_rate,
@@ -159,9 +167,6 @@ class _Trainer:
         self._likely, self._posteriors = entrants.select(is_likely), posteriors[is_likely]
         rows = np.sort(rows[parses.find_best(scores[rows]).rows])
         if len(rows) < _FEWEST_GENES:
-            raise InputError(
-                f"{self._genome.name} has too few long open reading frames to train on. "
-                "Is it the genome of a bacterium or an archaeon?"
-            )
+            raise _refuse_as_geneless(self._genome)
         self.genes = self._pool.select(rows)
         return rows

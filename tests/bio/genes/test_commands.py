@@ -97,9 +97,10 @@ def test_bad_input_gets_a_message(run, text, options, message):
     assert message in done.err
 
 
-def test_random_dna_gets_a_warning(run):
+def test_random_dna_is_refused(run):
     done = run("genes", stdin=">a\n" + "".join(random.Random(0).choices("ACGT", k=200_000)))
-    assert "too few long open" in done.err or "may be of another kind" in done.err
+    assert (done.status, done.out) == (1, "")
+    assert "too few long open" in done.err
 
 
 def test_the_figures_that_explain_prints_add_up(run, saved, annotation):
@@ -119,4 +120,4 @@ def test_show(run, saved):
     [shown] = run("show", saved, "--json").objects
     assert shown["ribosome_site"]["consensus"] == "AGGAGG"
     assert sum(shown["classes"]["typical"]["codons"].values()) == pytest.approx(1)
-    assert "AGGAGG, before" in run("show", saved).out
+    assert "AGGAGG, in" in run("show", saved).out

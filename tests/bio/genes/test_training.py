@@ -136,3 +136,18 @@ def test_a_real_genome_in_code_4(data):
     found = find_genes({"a": "".join(bases)})
     assert found.model.code == 4
     assert compare(found, genes)[0] > 0.93
+
+
+def test_short_contigs_bring_no_flood_of_false_genes(data):
+    text = gzip.decompress((data / "genomes" / "escherichia_coli.fna.gz").read_bytes()).decode()
+    bases = "".join(text.splitlines()[1:])[:600_000]
+    truth = [gene for gene in read_annotation(data, "escherichia_coli") if gene[0] < len(bases)]
+    frames = {
+        (at, start % 3, strand)
+        for start, end, strand in truth
+        for at in range(start // 100, end // 100 + 1)
+    }
+    found = find_genes({str(at): bases[at : at + 600] for at in range(0, len(bases), 600)})
+    middles = [(int(g.sequence) + (g.start + g.end) // 2, g.start % 3, g.strand) for g in found]
+    right = sum((middle // 100, frame, strand) in frames for middle, frame, strand in middles)
+    assert right > 0.9 * len(found) > 1000

@@ -66,9 +66,10 @@ def _draw_start_codons(model: GeneModel, width: int) -> Iterator[Text]:
 
 def _draw_site(model: GeneModel, width: int) -> Iterator[Text]:
     site = model.starts.site
-    yield Text(f"{site.consensus}, before {site.spacers.sum():.0%} of genes", "bold")
+    yield Text(f"{site.consensus}, in {site.spacers.sum():.0%} of genes", "bold")
+    yield from _explain("Each base's share, in %:", width)
     for base, shares in zip(BASES, site.profile.T, strict=True):
-        cells = ((f"{share:5.0%}", "bold" if share > 0.5 else "dim") for share in shares)
+        cells = ((f"{round(100 * share):4}", "bold" if share > 0.5 else "dim") for share in shares)
         yield Text.assemble(base, *cells)
     yield from _explain("Bases between the site and the start:", width)
     yield from _draw_bars(map(str, SPACERS), site.spacers, width)
@@ -78,11 +79,11 @@ def _draw_spacing(model: GeneModel, width: int) -> Iterator[Text]:
     yield from _explain(
         f"The log odds of a gap, against one of {FAR} bases or more. Below 0, genes overlap.", width
     )
-    yield Text(f"{'bases':>10}{'→ →':>7}{'→ ←':>7}{'← →':>7}", "dim")
+    yield Text(f"{'bases':>10}{'→→':>5}{'→←':>5}{'←→':>5}", "dim")
     for (low, high), scores in zip(pairwise(GAP_EDGES), model.spacing.T, strict=True):
         name = f"{low} to {high - 1}" if high - low > 1 else str(low)
         yield Text.assemble(
-            f"{name:>10}", *((f"{each:+7.1f}", "bold" if each > 1 else "") for each in scores)
+            f"{name:>10}", *((f"{each:+5.1f}", "bold" if each > 1 else "") for each in scores)
         )
 
 

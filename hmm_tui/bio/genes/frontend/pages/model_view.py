@@ -27,14 +27,12 @@ def view_gene_model(model: GeneModel) -> ModelView:
 
 
 def _draw_parts(model: GeneModel, cursor: int, width: int) -> Iterator[Text]:
-    remarks = (
-        model.starts.site.consensus,
-        f"ATG {model.starts.codon_shares[0]:.0%}",
-        f"genetic code {model.code}",
-        f"mean {model.lengths.mean:.0f} codons",
-        "overlaps and operons",
-    )
-    for row, (part, remark) in enumerate(zip(_PARTS, remarks, strict=True)):
-        mark, style = ("▸", "reverse") if row == cursor else (" ", "")
-        yield fitted(Text.assemble((f"{mark} {part:<14}", style), f" {remark}"), width)
-    yield from (Text(), *hanging("", _ABOUT, width, "dim"))
+    """A gene from left to right, with a mark under the cursor's part."""
+    parts = (model.starts.site.consensus, "ATG", "codons", "stop", "gap")
+    links = ("──", "═", "═", "──", "──▶")
+    line, mark = Text("─"), Text()
+    for index, (part, link) in enumerate(zip(parts, links, strict=True)):
+        if index == cursor:
+            mark = Text(" " * (line.cell_len + 1) + "▲" * len(part))
+        line.append(f" {part} ", "reverse" if index == cursor else "bold").append(link, "dim")
+    yield from (fitted(line, width), mark, *hanging("", _ABOUT, width, "dim"))

@@ -76,4 +76,4 @@ class GenePlan(Plan):
 def report_site(outcome: Outcome, width: int) -> Iterator[Text]:
     assert isinstance(outcome.model, GeneModel)
     yield from (Text(), Text("The ribosome site that it learnt:"))
-    yield from islice(CARDS["Ribosome site"](outcome.model, width), 5)
+    yield from islice(CARDS["Ribosome site"](outcome.model, width), 6)
