@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-import scipy  # Its parts load when first used.
 
 from hmm_tui.support.arrays import Floats
 
@@ -62,7 +61,9 @@ def find_rhythms(points: Floats, periods: Floats) -> tuple[Floats, Floats]:
 
     The direction is the first principal component, with either sign.
     """
-    spectrum = scipy.fft.dct(points, axis=0, norm="ortho")
+    from scipy import fft  # Every series model loads this module, and few need it.
+
+    spectrum = fft.dct(points, axis=0, norm="ortho")
     bands = (spectrum * _pass_band(len(points), period) for period in periods)
     variances, directions = np.linalg.eigh([band.T @ band / len(points) for band in bands])
     cycles = len(points) / periods
@@ -72,16 +73,20 @@ def find_rhythms(points: Floats, periods: Floats) -> tuple[Floats, Floats]:
 
 
 def smooth(signal: Floats, period: float) -> Floats:
+    from scipy import fft
+
     gains = np.exp(-2 * (np.pi * BLUR * _cycles(len(signal), period)) ** 2)
-    smoothed: Floats = scipy.fft.idct(scipy.fft.dct(signal.T) * gains).T
+    smoothed: Floats = fft.idct(fft.dct(signal.T) * gains).T
     return smoothed
 
 
 def find_levels(signal: Floats, period: float) -> Levels:
     """Averages of the nearby peaks and troughs. A pause takes those of the whole sequence."""
+    from scipy import ndimage
+
     window = round(1.5 * period) | 1
-    highs = scipy.ndimage.maximum_filter1d(signal, window)
-    lows = scipy.ndimage.minimum_filter1d(signal, window)
+    highs = ndimage.maximum_filter1d(signal, window)
+    lows = ndimage.minimum_filter1d(signal, window)
     swings = highs - lows
     weights = (swings / (swings.max() or 1)) ** 2 + 1e-12
     typical = np.quantile(swings, 0.5, weights=weights, method="inverted_cdf")
@@ -91,7 +96,7 @@ def find_levels(signal: Floats, period: float) -> Levels:
     def average(values: Floats) -> Floats:
         width, prior = round(_CYCLES_A_LEVEL * period) | 1, 0.1
         overall = np.quantile(values, 0.5, weights=weights, method="inverted_cdf")
-        sums, totals = scipy.ndimage.uniform_filter1d(np.array([values * weights, weights]), width)
+        sums, totals = ndimage.uniform_filter1d(np.array([values * weights, weights]), width)
         averages: Floats = (sums + prior * overall) / (totals + prior)
         return averages
 

@@ -9,6 +9,7 @@ from hmm_tui.hmm.decoding import DecodedSequences
 from hmm_tui.hmm.sequences import Sequences
 from hmm_tui.series.decoded import Classified, Decoded
 from hmm_tui.series.model import SeriesModel
+from hmm_tui.series.named_path import NamedPath
 from hmm_tui.series.recording import Recording
 from hmm_tui.series.schema import (
     Schema,
@@ -113,8 +114,21 @@ class ClassModel:
     def decode_recording(
         self, recording: Recording, method: str = "viterbi", *, with_posteriors: bool = False
     ) -> Decoded:
+        return Decoded(recording, *self._decode(recording.data, method, with_posteriors))
+
+    def decode(self, x: Any, *, method: str = "viterbi") -> NamedPath:
+        data, row_order = self.models[0].read_sequences(x, cuts_at_labels=True)
+        names, result, classified = self._decode(data, method, False)
+        path = NamedPath.from_result(result, names, row_order, x)
+        winners = np.repeat(classified.winners, data.lengths)[row_order]
+        path.classes = np.array(self.classes, dtype=object)[winners].tolist()
+        return path
+
+    def _decode(
+        self, data: Sequences, method: str, with_posteriors: bool
+    ) -> tuple[tuple[str, ...], DecodedSequences, Classified]:
         """Each sequence is decoded by its winning class. States of one name count as one."""
-        data, classified = recording.data, self.classify_recording(recording)
+        classified = self.classify_sequences(data)
         names = distinct([name for member in self.models for name in member.states])
         steps = len(data.frames)
         states, confidence = np.zeros(steps, dtype=np.int64), np.zeros(steps)
@@ -132,7 +146,7 @@ class ClassModel:
                 posteriors[np.ix_(rows, columns)] = own.posteriors
         best = classified.log_likelihoods.max(axis=1)
         result = DecodedSequences(states, confidence, log_probabilities, best, posteriors)
-        return Decoded(recording, names, result, classified)
+        return names, result, classified
 
     def member_for(self, decoded: Decoded, sequence: int) -> SeriesModel:
         """The one of `members` that decoded this sequence."""

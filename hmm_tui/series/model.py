@@ -136,24 +136,22 @@ class SeriesModel:
 
     def frames(self, x: Any) -> Frames:
         """One sequence, checked, and in the form that `hmm` takes. `None` among names is a gap."""
-        data, _ = self._read(x)
+        data, _ = self.read_sequences(x)
         if data.sequences > 1:
             raise InputError(f"The table has {data.sequences:,} sequences. Give one of them.")
         return self.hmm.checked(data.frames)
 
     def score(self, x: Any) -> float:
-        return self.hmm.score(self._read(x)[0])
+        return self.hmm.score(self.read_sequences(x)[0])
 
     def posterior(self, x: Any) -> Floats:
-        data, row_order = self._read(x)
+        data, row_order = self.read_sequences(x)
         return self.hmm.posterior(data)[row_order]
 
     def decode(self, x: Any, *, method: str = "viterbi") -> NamedPath:
-        data, row_order = self._read(x)
+        data, row_order = self.read_sequences(x)
         result = self.hmm.decode_sequences(data, method)
-        names = np.array(self.states, dtype=object)[result.states[row_order]].tolist()
-        path = NamedPath(names, result.confidence[row_order], float(result.log_probabilities.sum()))
-        path.row_index = x.index if hasattr(x, "iloc") else None
+        path = NamedPath.from_result(result, self.states, row_order, x)
         if self.schema.repetitions:
             visits = segments_of(result.states, data.offsets).visits_to(len(self.states) - 1)
             path.counts = visits.count_begun(data.offsets)[row_order]
@@ -191,13 +189,15 @@ class SeriesModel:
         """(frames, outcomes): pseudo-residuals, which are standard normal where the model fits."""
         from hmm_tui.hmm.residuals import find_residuals
 
-        data, row_order = self._read(x)
+        data, row_order = self.read_sequences(x)
         parts = data.split(self.hmm.emitted(data).frames)
         return np.vstack([find_residuals(self.hmm, part) for part in parts])[row_order]
 
     def fit(self, x: Any, **options: Any) -> Self:
         """A copy after `HMM.fit`. In `frozen`, states and columns go by their names."""
-        hmm = copy(self.hmm).fit(self._read(x)[0], names=(self.states, self.outcomes), **options)
+        hmm = copy(self.hmm).fit(
+            self.read_sequences(x)[0], names=(self.states, self.outcomes), **options
+        )
         return replace(self, hmm=hmm)
 
     def describe_emission(self) -> list[ParameterTable]:
@@ -231,10 +231,14 @@ class SeriesModel:
             states[self.state_named(name)] = new_name.strip()
         return self.from_record(Record(self.to_record() | {"states": states}))
 
-    def _read(self, x: Any) -> tuple[Sequences, Ints | slice]:
+    def read_sequences(
+        self, x: Any, *, cuts_at_labels: bool = False
+    ) -> tuple[Sequences, Ints | slice]:
         """The sequences, and the index that puts results for their frames in the order of `x`."""
         if (table := self._read_table(x)) is not None:
             recording = recording_of(table, self.schema, self.states)
+            if cuts_at_labels and not self.schema.sequence_column:
+                recording = recording.cut_at_labels()
             rows = recording.rows
             return recording.data, slice(None) if rows is None else np.argsort(rows)
         if self.symbols and _holds_names(x):

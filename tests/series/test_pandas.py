@@ -48,6 +48,14 @@ def test_options_take_python_values(frame):
     assert labelled.states == ("rest", "walk")
 
 
+def test_a_model_of_classes_gives_each_row_its_class(frame):
+    model = hmm_tui.train_series(
+        frame.drop(columns="subject").sort_index()[::2], class_="doing", states=1
+    )
+    one = frame[frame["subject"] == "a"].drop(columns="subject")
+    assert model.decode(one).to_frame()["class"].equals(one["doing"].rename("class"))
+
+
 def test_a_series_is_put_in_the_order_of_its_index(frame):
     speed = frame.loc[frame["subject"] == "a", "speed"]
     model = hmm_tui.train_series(speed, repetitions=True)
