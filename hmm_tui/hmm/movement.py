@@ -112,8 +112,9 @@ class Movement:
         )
         points = (clipped - clipped.mean(axis=0)) / spreads
         strengths, directions = rhythm.find_rhythms(points, periods)
-        # An unusual pace needs more evidence, since it may be a harmonic.
-        best = (strengths * np.exp(-(np.log(periods / self.period) ** 2) / 3)).argmax()
+        # An unusual pace or direction needs more evidence: it may be a harmonic, or legs in turn.
+        strengths *= np.exp(-(np.log(periods / self.period) ** 2) / 3)
+        best = (strengths * (2 + np.abs(directions @ self.direction))).argmax()
         direction = directions[best] if directions[best] @ like >= 0 else -directions[best]
         period = float(periods[best])
         noise = float(rhythm.measure_noise(points @ direction, period))

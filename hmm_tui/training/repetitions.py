@@ -49,7 +49,7 @@ def train_repetitions(
 def _learn_movement(data: Sequences) -> Movement:
     channels = data.channels
     dropouts = tuple(map(_has_dropouts, data.frames.T))
-    movement = Movement(SHORTEST_PERIOD, np.ones(channels), np.ones(channels), 1, dropouts)
+    movement = Movement(SHORTEST_PERIOD, np.ones(channels), np.zeros(channels), 1, dropouts)
     parts = [
         rhythm.fill_gaps(movement.mark_dropouts(frames))
         for frames in data.split(data.frames)
