@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from hmm_tui.jobs.store import load as load
     from hmm_tui.jobs.store import save as save
     from hmm_tui.series.frontend.python_training import train_series as train_series
+    from hmm_tui.speech.evaluation import evaluate_recogniser as evaluate_recogniser
+    from hmm_tui.speech.training import train_recogniser as train_recogniser
     from hmm_tui.support.errors import InputError as InputError
     from hmm_tui.text.model import train_tagger as train_tagger
     from hmm_tui.training.recipe import Recipe as Recipe
@@ -50,6 +52,8 @@ _NAMES_IN = {
     "hmm.live": ["LiveDecoder"],
     "jobs.store": ["load", "save"],
     "series.frontend.python_training": ["train_series"],
+    "speech.training": ["train_recogniser"],
+    "speech.evaluation": ["evaluate_recogniser"],
     "text.model": ["train_tagger"],
 }
 _HOMES = {name: module for module, names in _NAMES_IN.items() for name in names}

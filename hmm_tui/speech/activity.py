@@ -45,7 +45,9 @@ def find_activity(spectrogram: Spectrogram, settings: FeatureSettings) -> Activi
     levels = _smooth(np.column_stack([_group_bands(power), loudness]))
     # Digital silence, and the frames that overlap it, say nothing about the room.
     is_blank = _spread(loudness <= _DIGITAL_SILENCE * loudness.max(), 2 * _SMOOTHING)
-    background = -_slide_max(np.where(is_blank[:, None], -np.inf, -levels), _BACKGROUND_REACH)
+    quietest = -_slide_max(np.where(is_blank[:, None], -np.inf, -levels), _BACKGROUND_REACH)
+    # The largest of those minima follows noise that sets in and stays, as no word does.
+    background = _slide_max(quietest, _BACKGROUND_REACH)
     lasting = -_slide_max(-loudness, 1)
     stands_out = (levels > _RISE * background).any(axis=1)
     stands_out &= levels[:, -1] > _QUIETEST_SPEECH / 10 * lasting.max()
@@ -56,7 +58,7 @@ def find_activity(spectrogram: Spectrogram, settings: FeatureSettings) -> Activi
         raise InputError(f"{name} holds no speech, only silence or steady noise.")
     is_near = _spread(is_sound, _MARGIN + _CLICK)
     loudest = lasting[is_near].max()
-    least = (_HEADROOM * background[:, -1]).clip(_QUIETEST_SPEECH * loudest, loudest)
+    least = (_HEADROOM * quietest[:, -1]).clip(_QUIETEST_SPEECH * loudest, loudest)
     return Activity(np.flatnonzero(is_near), np.maximum(_slide_max(lasting, _PEAK_REACH), least))
 
 

@@ -34,7 +34,7 @@ _SILENCE_STAY = 0.9
 _FLOOR_SHARE = 0.05  # of a channel's variance within a word
 # Each variance is moved this far towards the average, and further if its word has few recordings.
 _POOLING, _FEW_RECORDINGS = 0.35, 15
-_WIDEST = 1.5  # times the average
+_WIDEST = 1.5  # times the average; silence is never wider than the average
 _SPLIT_SPREADS = 0.2
 
 
@@ -77,7 +77,7 @@ def fit_recogniser(
     topology = Topology(np.array([word.states for word in words]), np.concatenate(stays))
     tables = stack_tables(emissions)
     recordings = np.repeat([len(own) for own in sounds.values()], topology.sizes)
-    _pool_variances(tables["variances"][1:], recordings.astype(np.float64))
+    _pool_variances(tables["variances"], recordings.astype(np.float64))
     return Recogniser(tuple(sounds), topology, GaussianMixture(**tables), settings)
 
 
@@ -141,6 +141,8 @@ def _split_components(emission: GaussianMixture, count: int) -> GaussianMixture:
 def _pool_variances(variances: Floats, recordings: Floats) -> None:
     """In place. A narrow Gaussian shuts new voices out, and a wide one claims all of them."""
     shares = _POOLING + (1 - _POOLING) * _FEW_RECORDINGS / (_FEW_RECORDINGS + recordings)
-    typical = variances.mean(axis=(0, 1))
-    np.minimum(variances, _WIDEST * typical, out=variances)
-    variances += shares[:, None, None] * (typical - variances)
+    silence, spoken = variances[0], variances[1:]
+    typical = spoken.mean(axis=(0, 1))
+    np.minimum(silence, typical, out=silence)
+    np.minimum(spoken, _WIDEST * typical, out=spoken)
+    spoken += shares[:, None, None] * (typical - spoken)

@@ -113,8 +113,6 @@ class Recogniser:
             raise InputError(f"{name} is too short to hold a word.")
         emissions = self.score_frames(sound)
         scores, columns = self.choose_word(emissions)
-        if emissions[:, SILENCE].sum() > scores.max():
-            raise InputError(f"{name} holds no speech: silence fits it better than any word.")
         return Recognition(self.words, self.topology, sound, columns, scores)
 
     def transcribe(self, audio: "Audio | Sound", progress: Progress = silently) -> Transcript:
