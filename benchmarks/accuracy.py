@@ -3,6 +3,8 @@
 But for the bundled `vi`, each model is trained on `train` alone.
 """
 
+from statistics import median
+
 from benchmarks.commands import SCRATCH, answers
 from benchmarks.data import DATA, TREEBANKS, treebank_path
 from benchmarks.timing import heading, row
@@ -38,12 +40,19 @@ def run():
 
     heading("Series", "data", "`train` options", "result")
     for name, options in (
-        ("hapt", "--label activity --sequence subject"),
+        ("hapt", "--label activity"),
+        ("watch", "--label activity"),
         ("fsdd", "--states 5 --class word --sequence sequence"),
     ):
         _train(DATA / name / "train.csv", *options.split())
         [found] = answers("eval", DATA / name / "test.csv", "-m", MODEL)
-        row(name, f"`{options}`", f"{found['accuracy']:.2%} of {found['count']:,}")
+        result = f"{found['accuracy']:.2%} of {found['count']:,}"
+        row(name, f"`{options}`", f"{result}; calibration error {found['calibration_error']:.3f}")
+    matched, mocap = [], DATA / "mocap/mocap6.csv"
+    for seed in range(5):
+        _train(mocap, "--states", 12, "--seed", seed)
+        matched += [answers("eval", mocap, "-m", MODEL, "--label", "action")[0]["accuracy"]]
+    row("mocap", "`--states 12`", f"{median(matched):.2%} matched, the median of five seeds")
     for states in (2, 3):
         _train(DATA / "classic/earthquakes.csv", "--states", states)
         [found] = answers("score", DATA / "classic/earthquakes.csv", "-m", MODEL)

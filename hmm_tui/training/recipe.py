@@ -42,7 +42,7 @@ class Recipe:
     def __post_init__(self) -> None:
         if self.features is not None:
             texts = self.features.split(",") if isinstance(self.features, str) else self.features
-            parsed = tuple(str(Feature.parse(text)) for text in texts if text != "none")
+            parsed = tuple(_spell_feature(text) for text in texts if text.strip() != "none")
             object.__setattr__(self, "features", () if parsed == ("raw",) else parsed)
         require_whole("min_stay", self.min_stay, 1, MAX_SPARSE_STATES)
         if self.emission_weight is not None and not 0 < self.emission_weight <= 1:
@@ -100,6 +100,12 @@ class Recipe:
         if features := told.pop("features", None):
             told["features"] = ",".join(features)
         return ModelName(family.full_name, told)
+
+
+def _spell_feature(text: str) -> str:
+    """Its columns are left as they are, since a table may yet turn their names into numbers."""
+    steps, at, columns = text.partition("@")
+    return f"{Feature.parse(steps)}{at}{columns.strip()}"
 
 
 def _first_family_with(name: str) -> str:

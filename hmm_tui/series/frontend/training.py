@@ -22,6 +22,7 @@ from hmm_tui.series.frontend.training_data import PreparedTables, describe_exten
 from hmm_tui.series.model import SeriesModel
 from hmm_tui.series.segments import segments_of
 from hmm_tui.support.errors import InputError
+from hmm_tui.support.labels import index_named
 from hmm_tui.support.phrasing import counted
 from hmm_tui.support.progress import Progress, Step, silently
 from hmm_tui.support.quoting import listed, quoted
@@ -69,6 +70,9 @@ def train_on_tables(
     if symbols := given.schema.symbols:
         recipe = replace(options.recipe, family="categorical", symbols=len(symbols))
         options = replace(options, recipe=recipe)
+    if features := options.recipe.features:
+        numbered = tuple(_number_columns(text, given.columns) for text in features)
+        options = replace(options, recipe=replace(options.recipe, features=numbered))
     if options.start:
         trained = _continue_training(options.start, given, options, progress)
     elif options.repetitions:
@@ -91,6 +95,16 @@ def train_on_tables(
         sequences=given.data.sequences,
         columns=given.columns,
     )
+
+
+def _number_columns(feature: str, columns: tuple[str, ...]) -> str:
+    """From `magnitude@x+y` to `magnitude@1+2`."""
+    steps, at, names = feature.partition("@")
+    numbers = (
+        name if name.isdecimal() else str(index_named(columns, name, "column") + 1)
+        for name in names.split("+")
+    )
+    return f"{steps}@{'+'.join(numbers)}" if at else steps
 
 
 def _train_afresh(

@@ -78,7 +78,7 @@ def test_a_spike_leaves_no_trace_once_it_is_out_of_the_window():
     assert found[28:, 0] == pytest.approx([x[t - 7 : t + 1].std(ddof=1) for t in range(28, 60)])
 
 
-@pytest.mark.parametrize("features", ["raw,difference/deviation:9/log", "standardise,difference"])
+@pytest.mark.parametrize("features", ["raw@x,difference/deviation:9/log", "standardise,difference"])
 def test_live_input_and_python_get_the_features_that_a_file_does(train, decode, features):
     options = "--label", "pace", "--features", features, "--lags", "1", "--emission-weight", "0.3"
     path, _ = train(shaking(0, 3), *options)
