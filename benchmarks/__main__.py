@@ -11,6 +11,7 @@ GROUPS = (
     "algorithms",
     "learning",
     "tagging",
+    "speech",
     "processes",
     "keys",
     "others",

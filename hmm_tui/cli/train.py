@@ -41,7 +41,10 @@ def _option(name: str, metavar: str | None, text: str) -> Any:
 def command(
     given: Annotated[
         list[str],
-        typer.Argument(metavar="FILE...", help="Corpora, tables, symbols, FASTA or an alignment."),
+        typer.Argument(
+            metavar="FILE...",
+            help="Corpora, tables, symbols, FASTA, an alignment, or a folder of words.",
+        ),
     ],
     target: Annotated[
         str, typer.Option("--output", "-o", metavar="MODEL", help="A name, or a path.")
@@ -147,6 +150,8 @@ def command(
 ) -> None:
     """Train a tagger on corpora, an HMM on tables or symbols, or a profile on an alignment.
 
+    A folder with a folder of recordings for each word gives a speech recogniser.
+
     \b
     Examples:
       hmm-tui train treebank.conllu -o my-tagger
@@ -154,7 +159,8 @@ def command(
       hmm-tui train wearable.csv -o mine --label activity
       hmm-tui train knee.csv -o squats --states 2 --names straight,bent
       hmm-tui train counts.csv -o regimes --states 2..8 --emission poisson
-      hmm-tui train words.csv -o digits --states 5 --class word --sequence take
+      hmm-tui train recordings/ -o my-words
+      hmm-tui train words.csv -o spoken --states 5 --class word --sequence take
       hmm-tui train family.sto -o family.hmm
       hmm-tui train genome.fa -o regions --from dna --freeze transitions
     """

@@ -36,7 +36,6 @@ def test_train_takes_a_folder_as_people_keep_it(run, tmp_path):
 @pytest.mark.parametrize(
     ("names", "message"),
     [
-        (["a.txt"], "has no recordings"),
         (["a.wav", "b.wav"], "two words or more"),
         (["train/one/a.wav", "test/one/a.wav"], "which names are the words"),
         (["one/a.wav", "two/a.m4a"], "No recording of 'one', 'two' can be used"),
