@@ -39,7 +39,8 @@ _FORMS = {
     Hint.MINUTE: r"minute|min|phút|second|sec|giây",
     Hint.TIME: rf"((local|gmt|event) )?({_WHEN}|{_UNITS})( ({_WHEN}|{_UNITS}|of|in|day|local))*",
     Hint.COUNTER: r"frames?|sample(?! ?id)|step|row|index|idx|tick|obs|record(?! ?id)|bin|stt"
-    r"|[in]|no|pos(ition)?|start|end|unnamed 0|(\w+ )?order|rep|lap|cycle|round|period|set|lần",
+    r"|[in]|no|pos(ition)?|start|end|unnamed 0|(\w+ )?order|rep|lap|cycle|round|period|set"
+    r"|lần|vòng",
     Hint.SUBJECT: r"u?subj(ect)?|user|person|participant|patient|student|customer|player|animal"
     r"|individual( local)?|mouse|rat|tag|device|sensor|machine|unit|node|host|station|site|country"
     r"|volunteer|learner|athlete|account|mrn|mote|meter|engine|vehicle|room|store|city"

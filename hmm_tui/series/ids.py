@@ -45,7 +45,15 @@ def find_ids(
         others = [column for column in columns if column not in ids and _could_be_id(column)]
         others.sort(key=lambda c: (c not in named, c.kind.holds_numbers, c.name))
         ids += _part_ties(others, ids, clock) if clock else []
-        verdicts = {} if ids else {c: _is_id(c, [], clock, may_ask=may_ask) for c in others}
+        verdicts = (
+            {}
+            if ids
+            else {
+                c: _is_id(c, [], clock, may_ask=may_ask)
+                for c in others
+                if c.kind is not ColumnKind.NUMBERS
+            }
+        )
         ids += [column for column in verdicts if verdicts[column]][:1]
         if not ids and (names := [c.name for c in verdicts if verdicts[c] is None]):
             raise AmbiguousInputError(
@@ -58,7 +66,8 @@ def find_ids(
 
 def check_nesting(ids: list[Column], clock: Clock) -> None:
     """Asks about numberings that nest: overs hold balls just as recordings hold samples."""
-    hint = Hint.DAY if clock.is_dated else hint_of(clock.columns[-1].name)
+    hint = hint_of(clock.columns[-1].name)
+    is_calendar = hint <= Hint.DAY or _has_whole_days(clock)
     column = max(ids, key=lambda column: count_runs(id_codes(column)))
     values = numbers_in(column, whole=True)
     if (
@@ -68,7 +77,8 @@ def check_nesting(ids: list[Column], clock: Clock) -> None:
     ):
         return
     is_inner = len(values) < SHORTEST_MEAN_RUN * count_runs(values)
-    if hint is Hint.NONE or (hint <= Hint.DAY and is_inner):
+    is_counter = hint is Hint.NONE and not clock.is_dated
+    if is_counter or (is_calendar and is_inner):
         parts = [*clock.columns, column] if is_inner else [column, *clock.columns]
         time = join_names([part.name for part in parts])
         as_time = Meaning(f"The rows run on, in the order of {quoted(time)}.", {"--time": time})
@@ -145,15 +155,19 @@ def _part_ties(columns: list[Column], ids: list[Column], clock: Clock) -> list[C
 
 def _could_interleave(codes: Ints, clock: Clock) -> bool:
     """A sequence has each time once, and a diary with one row a day is a single sequence."""
-    is_diary = not (clock.times % DAY).any() and count_distinct(clock.times) == len(codes)
+    is_diary = _has_whole_days(clock) and count_distinct(clock.times) == len(codes)
     return not is_diary and count_distinct(clock.times, codes) >= 0.95 * len(codes)
+
+
+def _has_whole_days(clock: Clock) -> bool:
+    return clock.is_dated and not (clock.times % DAY).any()
 
 
 def _could_be_id(column: Column) -> bool:
     """Its values recur."""
     if hint_of(column.name) in (Hint.DAY, Hint.COUNTER) or says(column.text(0), _PARTS_OF_A_DAY):
         return False
-    if (values := numbers_in(column, whole=True)) is not None:
+    if (values := numbers_in(column)) is not None:
         return 2 * count_distinct(values[:10_000]) <= len(values[:10_000])
     is_text = column.kind in (ColumnKind.SYMBOLS, ColumnKind.DATES)
     return is_text and 2 * len(column.codes().symbols) <= len(column.codes().codes)

@@ -117,10 +117,12 @@ def _sort_by_time(
 
 
 def _undo_clock_changes(times: Floats) -> Floats:
-    """Where summer time ends, local times go back an hour while the rows go on."""
+    """Where summer time ends, local times go back an hour while the rows go on in even steps."""
     steps = np.diff(times)
+    if not is_even(steps):
+        return times
     falls_back = (steps < 0) & (steps + 3600 == np.roll(steps, 1)) & (times[:-1] % DAY < 4 * 3600)
-    return times + 3600 * np.append(0, np.cumsum(falls_back)) if falls_back.any() else times
+    return times + 3600 * np.append(0, np.cumsum(falls_back))
 
 
 def _restarts(clock: Clock, times: Floats, steps: Floats, starts: Ints) -> Ints:

@@ -107,6 +107,9 @@ def test_what_is_observed(name, values, is_observed, is_first):
         ({"id": ROWS // 3, "born": DAYS[ROWS // 3], "week": ROWS % 3}, [3] * 20),
         ({"subject": ROWS // 30, "trial": ROWS // 10 % 3, "ms": ROWS % 10 * 20}, [10] * 6),
         ({"date": DAYS, "session": ROWS // 10 % 2, "patient": COUNTS}, [60]),
+        ({"MMWR Year": 2020 + ROWS // 20, "MMWR Week": ROWS % 20 + 1}, [60]),
+        ({"date": DAYS[ROWS // 5], "Set Order": ROWS % 5 + 1}, [60]),
+        ({"date": DAYS[ROWS // 4], "lat": ROWS % 2 / 4, "lon": ROWS // 2 % 2 / 4}, [15] * 4),
     ],
 )
 def test_sequences_follow_the_ids_and_the_clock(columns, lengths):
@@ -115,6 +118,21 @@ def test_sequences_follow_the_ids_and_the_clock(columns, lengths):
     assert order.rows is None or all(
         (np.diff(r) > 0).all() for r in np.split(order.rows, order.offsets[1:-1])
     )
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        [f"18.{row // 2 + 10}.{row % 2 * 30:02}" for row in ROWS],
+        [f"{1960 + row}-{(61 + row) % 100:02}" for row in ROWS],
+        np.datetime64("2024-01-01T00:00") + 10 * ROWS,  # None is the end of summer time.
+    ],
+)
+def test_shuffled_times_are_put_in_order(times):
+    for seed in range(20):
+        rows = np.random.default_rng(seed).permutation(60)
+        (order,) = resolve({"time": np.array(times)[rows], "x": NOISE}).orders
+        assert rows[order.rows].tolist() == ROWS.tolist()
 
 
 def test_the_train_form_asks_what_the_table_leaves_open(tmp_path):

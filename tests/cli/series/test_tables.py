@@ -166,6 +166,28 @@ def test_a_column_that_might_be_an_id_is_a_question(table, answers, run, levels)
     assert [run(*command).objects[0]["sequences"] for command in commands] == [3, 1]
 
 
+def test_ids_that_interleave_at_random_are_a_question(table, answers, run, levels):
+    random = np.random.default_rng(0)
+    times = np.datetime64("2024-03-01T08:00:00") + random.integers(1, 90, 300).cumsum()
+    file = table(seen=times, pond=random.choice(["north", "mill", "old"], 300), x=levels()[1])
+    commands = answers("train", file, *QUICKLY)
+    assert [run(*command).objects[0]["sequences"] for command in commands] == [3, 1]
+
+
+def test_nested_counters_are_a_question_whose_answer_is_remembered(table, answers, run, levels):
+    row = np.arange(300)
+    file = table(innings=row // 150 + 1, over=row % 150 // 6, ball=row % 6 + 1, x=levels()[1])
+    commands = answers("train", file, *QUICKLY)
+    assert [run(*command).objects[0]["sequences"] for command in commands] == [50, 2]
+    assert len(run("decode", file, "-m", "m", "--json").objects) == 2
+
+
+def test_a_wider_table_above_the_data_is_left_out(read, tmp_path):
+    rows = "".join(f"2024-01-{day:02},{day * 7 % 11}.5\n" for day in range(1, 31))
+    (tmp_path / "t.csv").write_text(f"lat,lon,height,zone\n21.0,105.8,19,GMT\n\ntime,rain\n{rows}")
+    assert read(tmp_path / "t.csv") == (30, 1, ["rain"])
+
+
 def test_dates_that_could_be_in_either_order_are_a_question(table, answers, run):
     file = table(
         date=["01/03/2024", "02/01/2024", "03/02/2024", "01/02/2024"], knee_angle=[90, 10, 10, 90]
