@@ -16,7 +16,7 @@ from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.errors import AmbiguousInputError, InputError, Meaning
 from hmm_tui.support.quoting import quoted
 
-_RANGES = {Hint.YEAR: (1000, 2999), Hint.HOUR: (0, 24), Hint.MINUTE: (0, 60)}
+_RANGES = {Hint.YEAR: (1000, 2999), Hint.MONTH: (0, 12), Hint.HOUR: (0, 24), Hint.MINUTE: (0, 60)}
 _COMPACT_DATE = re.compile(r"(18|19|20)\d\d(0[1-9]|1[0-2])(([0-2]\d|3[01])(\d\d){0,3})?")
 _UNIX_TIME = re.compile(r"([6-9]|1\d|2[01])\d{8}(\d{3}){0,3}")  # from seconds to nanoseconds
 _DAY_LENGTHS = (24, 1440, 2400, DAY)  # in hours, minutes, HHMM and seconds
@@ -94,7 +94,8 @@ def is_calendar_part(column: Column) -> bool:
     if column.kind is ColumnKind.SYMBOLS:
         return None not in map(_ordinal, column.codes().symbols)
     values = numbers_in(column, whole=hint is not Hint.YEAR)
-    low, high = _RANGES.get(hint, (0, np.inf))
+    # `Ca` is a shift in Vietnamese, and also calcium.
+    low, high = (0, 4) if says(column.name, "shift|ca") else _RANGES.get(hint, (0, np.inf))
     return values is not None and low <= values.min() and values.max() <= high
 
 

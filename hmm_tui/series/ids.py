@@ -25,8 +25,8 @@ class _Likeness(IntEnum):
     """How much a column looks like an id, apart from where its values lie."""
 
     NUMBERS = 0
-    NAMES = 1  # text, or a numbering from 1
-    SERIALS = 2  # s01, A69-1601, 884213
+    NAMES = 1  # text, long numbers, or a numbering from 1
+    SERIALS = 2  # text such as s01 or A69-1601
     NAMED = 3  # under a name such as `trial`
     SUBJECT = 4  # under a name such as `patient`, and not a count of patients
     NEVER = 5
@@ -45,22 +45,7 @@ def find_ids(
         others = [column for column in columns if column not in ids and _could_be_id(column)]
         others.sort(key=lambda c: (c not in named, c.kind.holds_numbers, c.name))
         ids += _part_ties(others, ids, clock) if clock else []
-        verdicts = (
-            {}
-            if ids
-            else {
-                c: _is_id(c, [], clock, may_ask=may_ask)
-                for c in others
-                if c.kind is not ColumnKind.NUMBERS
-            }
-        )
-        ids += [column for column in verdicts if verdicts[column]][:1]
-        if not ids and (names := [c.name for c in verdicts if verdicts[c] is None]):
-            raise AmbiguousInputError(
-                f"{listed(names)} could tell one sequence from another, or describe the rows "
-                "of one.",
-                [*(_meaning_of([name]) for name in names), _meaning_of([])],
-            )
+        ids = ids or _find_by_cells(others, clock, may_ask)
     return ids or [column for column in named if not id_codes(column).any()][:1]
 
 
@@ -69,12 +54,8 @@ def check_nesting(ids: list[Column], clock: Clock) -> None:
     hint = hint_of(clock.columns[-1].name)
     is_calendar = hint <= Hint.DAY or _has_whole_days(clock)
     column = max(ids, key=lambda column: count_runs(id_codes(column)))
-    values = numbers_in(column, whole=True)
-    if (
-        values is None
-        or hint_of(column.name) is not Hint.NONE
-        or not values.min() <= 1 < np.ptp(values)
-    ):
+    values = numbers_in(column, whole=True) if hint_of(column.name) is Hint.NONE else None
+    if values is None or values.min() > 1 or np.ptp(values) < 2:
         return
     is_inner = len(values) < SHORTEST_MEAN_RUN * count_runs(values)
     is_counter = hint is Hint.NONE and not clock.is_dated
@@ -86,6 +67,26 @@ def check_nesting(ids: list[Column], clock: Clock) -> None:
             f"{quoted(column.name)} could number the sequences, or be a part of the time.",
             [_meaning_of([each.name for each in ids]), as_time],
         )
+
+
+def _find_by_cells(columns: list[Column], clock: Clock | None, may_ask: bool) -> list[Column]:
+    """The first column that surely is an id. Those that only might be bring a question."""
+    doubtful = []
+    for column in columns:
+        codes, symbols = column.codes()
+        if column.kind is ColumnKind.NUMBERS or len(codes) < SHORTEST_MEAN_RUN * len(symbols):
+            continue
+        if verdict := _is_id(column, [], clock, may_ask=may_ask):
+            return [column]
+        if verdict is None:
+            doubtful.append(column.name)
+    if doubtful:
+        raise AmbiguousInputError(
+            f"{listed(doubtful)} could tell one sequence from another, or describe the rows "
+            "of one.",
+            [*(_meaning_of([name]) for name in doubtful), _meaning_of([])],
+        )
+    return []
 
 
 def _is_id(column: Column, ids: list[Column], clock: Clock | None, *, may_ask: bool) -> bool | None:
@@ -100,10 +101,8 @@ def _is_id(column: Column, ids: list[Column], clock: Clock | None, *, may_ask: b
     if clock and runs == values:  # One follows another, as phases do too.
         sure = _Likeness.NAMED
     elif count_runs(own) == own.max() + 1 and clock:  # Each has a block, and their times overlap.
-        sure, doubtful = (
-            _Likeness.SERIALS if clock.is_dated else _Likeness.NUMBERS,
-            _Likeness.NUMBERS,
-        )
+        doubtful = _Likeness.NUMBERS
+        sure = _Likeness.SERIALS if clock.is_dated else doubtful
     elif runs == values:  # Each has a block, and there is no clock.
         sure, doubtful = _Likeness.SERIALS, _Likeness.NAMES if may_ask else _Likeness.NEVER
     elif rows < SHORTEST_MEAN_RUN * runs:  # They take turns.
@@ -120,21 +119,14 @@ def _is_id(column: Column, ids: list[Column], clock: Clock | None, *, may_ask: b
 def _judge_likeness(column: Column, clock: Clock | None) -> _Likeness:
     symbols, is_text = column.codes().symbols, not column.kind.holds_numbers
     are_serials = all(re.search(r"\d" if is_text else r"^\d{5,}$", each) for each in symbols)
-    is_plain = (
-        are_serials
-        or says_identifier(column.name)
-        or (is_text and not (clock and clock.is_regular))
-    )
     if is_named_like_id(column):
-        return (
-            _Likeness.SUBJECT
-            if is_plain and hint_of(column.name) is Hint.SUBJECT
-            else _Likeness.NAMED
-        )
-    if are_serials:
-        return _Likeness.SERIALS
-    are_names = is_text or symbols[:3] == ("1", "2", "3") or says(column.name, r"\w*id")
-    return _Likeness.NAMES if are_names else _Likeness.NUMBERS
+        may_be_measured = not is_text or (clock and clock.is_regular)
+        is_plain = are_serials or says_identifier(column.name) or not may_be_measured
+        is_subject = is_plain and hint_of(column.name) is Hint.SUBJECT
+        return _Likeness.SUBJECT if is_subject else _Likeness.NAMED
+    if is_text or says(column.name, r"\w*id"):
+        return _Likeness.SERIALS if are_serials else _Likeness.NAMES
+    return _Likeness.NAMES if are_serials or symbols[:3] == ("1", "2", "3") else _Likeness.NUMBERS
 
 
 def _part_ties(columns: list[Column], ids: list[Column], clock: Clock) -> list[Column]:

@@ -49,7 +49,7 @@ from hmm_tui.support.quoting import quoted
 _SAMPLE_PIECES = 4
 _SAMPLE_CELLS = 40
 _FEWEST_SYMBOLS = 8
-_DOTTED_TIME = re.compile(r"([01]?\d|2[0-3])\.(?P<minute>[0-5]\d)\.[0-5]\d")
+_DOTTED_TIME = re.compile(r"([01]?\d|2[0-3])\.([0-5]\d)\.([0-5]\d)")
 # Not 1.000, which may be a thousand.
 _WHOLE_WITH_DECIMALS = re.compile(r"-?\d{1,15}([.,](0{1,2}|0{4,})|(\.\d+)?[eE][-+]\d\d)")
 
@@ -154,10 +154,10 @@ class TextColumn(Column):
 
     @cached_property
     def _has_dotted_times(self) -> bool:
-        """18.30.00 has the shape of a date, but 30 is no month."""
+        """18.30.00 has the shape of a date, but 30 is no month, and 18.05.45 is no likely day."""
         found = [match for cell in self._sample if (match := _DOTTED_TIME.fullmatch(cell.strip()))]
         is_most = 2 * len(found) > len(self._sample)
-        return is_most and any(not 1 <= int(match["minute"]) <= 12 for match in found)
+        return is_most and any(not 1 <= int(each[2]) <= 12 or int(each[3]) > 39 for each in found)
 
     @cached_property
     def _seconds(self) -> Floats:
