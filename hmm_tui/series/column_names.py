@@ -33,8 +33,8 @@ _UNITS = r"[mμun]?s|\w*sec(ond)?s?|min(ute)?s?|h|hours|days|weeks|months|years|
 _FORMS = {
     Hint.YEAR: r"(\w+ ?)?year\w?|yr|yy(yy)?|season|năm( học)?|nam|jahr",
     Hint.MONTH: r"f?(quarter|qtr)|quý|month( of year)?|mo|mnth|tháng|thang|monat",
-    Hint.DAY: r"((iso|epi|mmwr|study) )?week( ?of ?year)?|wk|tuần|(study |julian )?day( ?of ?\w+)?|doy|d[dy]"
-    r"|ng[àa]y|shift|ca",
+    Hint.DAY: r"((iso|epi|mmwr|study) )?week( ?of ?year)?|wk|tuần"
+    r"|(study |julian )?day( ?of ?\w+)?|doy|d[dy]|ng[àa]y|shift|ca",
     Hint.HOUR: r"hour( ?of ?day)?|hh|hr|giờ|gio",
     Hint.MINUTE: r"minute|min|phút|second|sec|giây",
     Hint.TIME: rf"((local|gmt|event) )?({_WHEN}|{_UNITS})( ({_WHEN}|{_UNITS}|of|in|day|local))*",

@@ -122,7 +122,8 @@ def _undo_clock_changes(times: Floats) -> Floats:
     if not is_even(steps):
         return times
     falls_back = (steps < 0) & (steps + 3600 == np.roll(steps, 1)) & (times[:-1] % DAY < 4 * 3600)
-    return times + 3600 * np.append(0, np.cumsum(falls_back))
+    hours: Ints = np.append(0, np.cumsum(falls_back))
+    return times + 3600 * hours
 
 
 def _restarts(clock: Clock, times: Floats, steps: Floats, starts: Ints) -> Ints:

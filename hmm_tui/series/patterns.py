@@ -97,11 +97,10 @@ def steps_within(values: Floats, keys: list[Ints]) -> Floats:
 def is_ramp(values: Floats, *, rising: bool = False) -> bool:
     """Even steps, as a counter takes. Rounding may vary them, as from 0.033 to 0.034."""
     steps = np.diff(values[:10_000])
-    if (
-        len(values) < _SHORTEST_RAMP
-        or np.mean(steps == 0) > 0.1
-        or not runs_one_way(steps, rising=rising)
-    ):
+    if len(values) < _SHORTEST_RAMP or np.mean(steps == 0) > 0.1:
+        return False
+    starts_again = steps.min() < 0 < steps.max()  # A counter does so from a whole number.
+    if not runs_one_way(steps, rising=rising) or (starts_again and values.min() % 1):
         return False
     onward = steps[np.sign(steps) == np.sign(np.median(steps))]
     is_rounded = len(np.unique(onward.round(9))) == 2
