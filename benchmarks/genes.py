@@ -1,19 +1,20 @@
 """Gene finding, against Pyrodigal. Each trains on the genome and then finds its genes."""
 
 import gzip
+import os
+import subprocess
 import sys
 from functools import partial
 
 import pyrodigal
 
 import hmm_tui
-from benchmarks.commands import HMM_TUI, cost
+from benchmarks.commands import HMM_TUI
 from benchmarks.data import DATA
-from benchmarks.timing import duration, heading, race, row
+from benchmarks.timing import heading, row
 from hmm_tui.compute.jit import compiling
 
 GENOMES = {"E. coli": "escherichia_coli", "C. crescentus": "caulobacter_crescentus"}
-_PYRODIGAL_COMMAND = [sys.executable, "-m", "pyrodigal", "-i"]
 
 
 def _read(name):
@@ -50,19 +51,39 @@ def _compare(found, truth):
     return [f"{share:.1%}" for share in shares]
 
 
+def _spend(work):
+    """The least processor time of three runs, with that of child processes; and the result."""
+    laps = []
+    for _ in range(3):
+        started = sum(os.times()[:4])
+        result = work()
+        laps.append(sum(os.times()[:4]) - started)
+    return min(laps), result
+
+
 def run():
     heading(
-        "Genes", "genome", "finder", "sensitivity", "precision", "F1", "starts", "time", "process"
+        "Genes",
+        "genome",
+        "finder",
+        "sensitivity",
+        "precision",
+        "F1",
+        "starts",
+        "in Python",
+        "command",
     )
+    finders = {
+        "hmm-tui": (_find_with_ours, [*HMM_TUI, "genes"]),
+        "Pyrodigal": (_find_with_pyrodigal, [sys.executable, "-m", "pyrodigal", "-i"]),
+    }
     for title, name in GENOMES.items():
         bases, truth = _read(name)
         path = DATA / "genomes" / f"{name}.fna.gz"
-        with compiling(True):
-            times, found = race(
-                partial(_find_with_ours, bases), partial(_find_with_pyrodigal, bases), rounds=3
+        for finder, (find, command) in finders.items():
+            with compiling(True):
+                seconds, genes = _spend(partial(find, bases))
+            whole, _ = _spend(
+                partial(subprocess.run, [*command, path], capture_output=True, check=True)
             )
-        commands = {"hmm-tui": [*HMM_TUI, "genes", path], "Pyrodigal": [*_PYRODIGAL_COMMAND, path]}
-        for (finder, command), seconds, genes in zip(commands.items(), times, found, strict=True):
-            process = min(cost(*command) for _ in range(2))
-            spent = f"{duration(process.seconds)}, {process.megabytes:.0f} MB"
-            row(title, finder, *_compare(genes, truth), duration(seconds), spent)
+            row(title, finder, *_compare(genes, truth), f"{seconds:.2f} s", f"{whole:.2f} s")

@@ -65,6 +65,10 @@ class Genome:
         return cls(name, unique, lengths, offsets[:-1] + PADDING, bases, unique != tuple(names))
 
     @property
+    def description(self) -> str:
+        return f"{Path(self.name).name}: {self.known_bases:,} bases"
+
+    @property
     def span(self) -> int:
         """The places of one strand."""
         return len(self.bases)

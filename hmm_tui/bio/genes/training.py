@@ -1,7 +1,6 @@
 """Self-training: parse the genome, estimate the model from that parse, and repeat."""
 
 from dataclasses import replace
-from pathlib import PurePath
 
 import numpy as np
 from msgspec.structs import replace as replace_fields
@@ -77,8 +76,7 @@ def _train(
     if 3 * trainer.genes.lengths.sum() < _LEAST_CODING_SHARE * genome.known_bases:
         raise _refuse_as_geneless(genome)
     progress(Step("Finding genes", _FULL_ROUNDS, _FULL_ROUNDS + 1))
-    trained_on = f"{PurePath(genome.name).name}: {genome.known_bases:,} bases"
-    provenance = replace_fields(provenance, trained_on=trained_on, method="self-training")
+    provenance = replace_fields(provenance, trained_on=genome.description, method="self-training")
     return replace(model, provenance=provenance), trainer.candidates
 
 

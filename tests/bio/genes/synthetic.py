@@ -43,3 +43,7 @@ def write_fasta(records):
         f">{name}\n" + "".join(f"{bases[at : at + 70]}\n" for at in range(0, len(bases), 70))
         for name, bases in records.items()
     )
+
+
+if __name__ == "__main__":
+    print(write_fasta({"synthetic a made-up bacterial genome": make_genome(60_000)[0]}), end="")

@@ -58,9 +58,8 @@ def summarise_genes(annotation: Annotation) -> Iterator[str]:
     genome = annotation.genome
     bases = int(genome.lengths.sum())
     yield (
-        f"Found {counted(len(annotation), 'gene')} in {counted(bases, 'base')} "
-        f"({counted(len(genome.names), 'record')}), with genetic code {annotation.model.code}. "
-        f"They cover {annotation.coding_share:.0%}."
+        f"Found {counted(len(annotation), 'gene')} in {counted(bases, 'base')}, with genetic code "
+        f"{annotation.model.code}. They cover {annotation.coding_share:.0%}."
     )
     yield from list_warnings(annotation)
 

@@ -28,7 +28,7 @@ class GenePages(KindPages):
         SampleFile("train", "Try a gene finder", _SAMPLE, "a bacterial genome; synthetic"),
     )
     ways_to_train = ("Read the file as a bacterial genome",)
-    after_training = "F6 See the genes · F7 Model"
+    after_training = "F6 then ^F: See genes · F7 Model"
 
     def suggest_page(self, path: Path) -> str:
         from hmm_tui.bio.genes.frontend.sniff import is_bacterial_genome

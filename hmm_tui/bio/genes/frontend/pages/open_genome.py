@@ -26,6 +26,7 @@ from hmm_tui.formats.containers import pack_output
 from hmm_tui.formats.text_source import TextSource
 from hmm_tui.jobs.naming import free_model_name
 from hmm_tui.support.errors import InputError
+from hmm_tui.support.limits import MIN_GENOME_BASES
 from hmm_tui.support.phrasing import counted, percent
 from hmm_tui.support.progress import Progress, Step
 from hmm_tui.views.pages.host import FramePlace, Tool
@@ -92,7 +93,7 @@ def decode_genome_file(path: Path, model: GeneModel, name: str, progress: Progre
         genome.lengths,
         open_record,
         first_sequence=int(genome.lengths.argmax()),
-        notes=list(list_warnings(annotation)),
+        notes=[*list_warnings(annotation), *_note_other_genome(model, genome)],
         model=model,
         model_name=name,
         landmarks={"segment": frames, "doubt": frames[is_doubtful]},
@@ -100,6 +101,15 @@ def decode_genome_file(path: Path, model: GeneModel, name: str, progress: Progre
         exports=[export("Save the proteins as FASTA", ".faa", write_proteins)],
         layout="genes",
     )
+
+
+def _note_other_genome(model: GeneModel, genome: Genome) -> list[str]:
+    """The model in use may be left over from work on another species."""
+    if genome.known_bases < MIN_GENOME_BASES or model.provenance.trained_on == genome.description:
+        return []
+    return [
+        f"This model was trained on {model.provenance.trained_on}. F8 trains one on this genome."
+    ]
 
 
 def _train_for(path: Path, genome: Genome, progress: Progress) -> tuple[str, GeneModel]:
