@@ -17,6 +17,7 @@ GROUPS = (
     "others",
     "scale",
     "profiles",
+    "genes",
 )
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
