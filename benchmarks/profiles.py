@@ -12,6 +12,9 @@ import hmm_tui
 from benchmarks.commands import SCRATCH
 from benchmarks.data import DATA
 from benchmarks.timing import duration, heading, race, ratio, row
+from hmm_tui.bio.profiles.alphabets import PROTEIN
+from hmm_tui.bio.profiles.search import search_targets
+from hmm_tui.bio.profiles.targets import open_targets
 from hmm_tui.compute.jit import compiling
 from hmm_tui.formats.alignments import read_alignment
 from hmm_tui.formats.text_source import TextSource
@@ -38,6 +41,7 @@ def their_search(profile, sequences, **options):
 
 def unpack(name, copies=1):
     path = SCRATCH / f"{copies}-{name.removesuffix('.gz')}"
+    path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(gzip.decompress((FOLDER / name).read_bytes()) * copies)
     return path
 
@@ -99,21 +103,23 @@ def compare_answers():
 
 
 def compare_speed(title, path, *, filters):
-    columns = ("hmm-tui", "pyhmmer", "ratio", "pyhmmer, already read", "ratio")
+    columns = ("hmm-tui", "pyhmmer", "ratio", "already read: hmm-tui", "pyhmmer", "ratio")
     heading(title, "family", *columns)
     options, block = {} if filters else NO_FILTERS, their_sequences(path)
+    batches = list(open_targets(path, PROTEIN))
     for family in FAMILIES:
         ours, theirs = hmm_tui.load(FOLDER / family / "train.hmm"), their_profile(family)
-        (own, whole, searching), (hits, their_hits, _) = race(
+        seconds, (hits, their_hits, _, _) = race(
             lambda p=ours: p.search(path, filters=filters),
             lambda p=theirs: their_search(p, their_sequences(path), **options),
+            lambda p=ours: search_targets(p, batches, evalue=10, filters=filters, bias=True),
             lambda p=theirs: their_search(p, block, **options),
             rounds=3 if filters else 1,
         )
         sure = {hit.name for hit in their_hits if hit.evalue <= 1e-3}
         assert sure <= {hit.name for hit in hits}
-        others = (duration(whole), ratio(whole, own), duration(searching), ratio(searching, own))
-        row(family, duration(own), *others)
+        pairs = [(duration(a), duration(b), ratio(b, a)) for a, b in (seconds[:2], seconds[2:])]
+        row(family, *pairs[0], *pairs[1])
 
 
 def run():

@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import PurePath
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from hmm_tui.formats.text_source import TextSource
 from hmm_tui.support.arrays import Bools, Floats
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.limits import MAX_PROFILE_POSITIONS
+from hmm_tui.support.phrasing import counted
 from hmm_tui.support.quoting import quoted
 from hmm_tui.support.record import Provenance
 
@@ -52,7 +54,7 @@ def build_profile(alignment: Alignment, provenance: Provenance) -> Profile:
     moves = _count_transitions(is_residue, is_seen, is_match, weights)
     provenance = Provenance(
         provenance.description or alignment.description,
-        f"{os.path.basename(alignment.source)}: {len(codes):,} aligned sequences",  # noqa: PTH119
+        f"{PurePath(alignment.source).name}: {counted(len(codes), 'aligned sequence')}",
         _METHOD.format(matrix=alphabet.matrix),
         provenance.credit,
         provenance.licence,
@@ -74,8 +76,8 @@ def _encode_rows(alignment: Alignment) -> tuple[Alphabet, Residues]:
     """A stop counts as a gap, and rows that are all gaps are left out."""
     letters = "".join(alignment.rows).replace("*", "-").encode("ascii", errors="replace")
     alphabet = guess_alphabet(letters)
-    if not set(letters.upper()) & set(b"EFIJLOPQZ") and len(letters) > 200:
-        alphabet = DNA  # with many ambiguous letters
+    if _is_ambiguous_dna(letters):
+        alphabet = DNA
     codes = alphabet.encode(letters).reshape(len(alignment.rows), -1)
     if len(strays := np.argwhere(codes == STRAY)):
         row, column = strays[0]
@@ -88,6 +90,13 @@ def _encode_rows(alignment: Alignment) -> tuple[Alphabet, Residues]:
     if not codes.size:
         raise InputError(f"{alignment.source} has only gaps.")
     return alphabet, codes
+
+
+def _is_ambiguous_dna(letters: bytes) -> bool:
+    """Mostly bases, and none of the letters that only proteins have."""
+    codes = DNA.encode(letters)
+    codes = codes[codes != GAP]
+    return bool(codes.size and (codes != STRAY).all() and (codes < len(DNA.residues)).mean() > 0.75)
 
 
 def _find_seen_cells(is_residue: Bools) -> Bools:

@@ -2,7 +2,7 @@
 
 The prior of a match state is a mixture of Dirichlet distributions (Sjölander et al., 1996), made
 from a substitution matrix. Each component is a column that descends from one residue, at one of
-four speeds. So a conserved column stays sharp, and a varied one nears the background.
+three speeds. So a conserved column stays sharp, and a varied one is smoothed more.
 """
 
 from functools import cache
@@ -15,8 +15,8 @@ from hmm_tui.bio.profiles.alphabets import Alphabet
 from hmm_tui.bio.profiles.model import DD, MD, TRANSITION_GROUPS
 from hmm_tui.support.arrays import Floats
 
-DISTANCES = (0.25, 0.5, 1.0, 2.0)  # from the ancestor, where the matrix's own is 1
-PSEUDOCOUNTS_A_DISTANCE = 20.0  # A column that has changed more has fewer surprises left.
+DISTANCES = (0.25, 0.5, 1.0)  # from the ancestor, where the matrix's own is 1
+PSEUDOCOUNTS_A_DISTANCE = 40.0  # A column that has changed more has fewer surprises left.
 # One sequence's worth for each state: a gap opens at one position in 25, and is about two long.
 TRANSITION_PSEUDOCOUNTS = np.array([0.96, 0.02, 0.02, 0.5, 0.5, 0.5, 0.5])
 

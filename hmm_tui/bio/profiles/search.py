@@ -19,7 +19,7 @@ from hmm_tui.bio.profiles.targets import Target, TargetBatch
 from hmm_tui.support.errors import InputError
 
 # The shares of unrelated sequences that pass each filter.
-UNGAPPED_P_VALUE, FORWARD_P_VALUE = 0.03, 1e-4
+UNGAPPED_P_VALUE, FORWARD_P_VALUE = 0.02, 1e-4
 DOMAIN_P_VALUE = 0.01  # for a domain to be listed, unless it is its hit's best
 
 

@@ -13,14 +13,14 @@ async def test_hits_are_listed_aligned_and_explained(size):
     async with running("rrm", path=sample_path("synthetic-proteins.fa"), size=size) as user:
         assert "Hits: 6" in user.screen
         await user.press("down")
-        assert "protein-6 · 2 of 6" in user.screen
+        assert "protein-1 · 2 of 6" in user.screen
         await user.press("tab")
-        assert "100-166" in user.screen
+        assert "101-172" in user.screen
         await user.press("down", "tab")
         assert "Why " in user.screen
         await user.press("tab")
         assert "consensus" in user.screen
-        assert "residue 100 of" in user.screen
+        assert "residue 101 of" in user.screen
 
 
 @in_event_loop

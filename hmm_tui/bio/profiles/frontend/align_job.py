@@ -1,7 +1,8 @@
-"""`align`"""
+"""`align` and `decode`"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from hmm_tui.bio.profiles.aligning import AlignedSequence, AlignmentColumns, align_targets
@@ -68,3 +69,8 @@ def _make_names_unique(names: list[str]) -> list[str]:
 def align(profile: Profile, given: Input, *, format_: str = "") -> Results:
     sequences = list(align_targets(profile, read_targets(given.open_text(), profile.alphabet)))
     yield ProfileAlignment(profile, sequences, format_)
+
+
+def decode(profile: Profile, given: Input, *, output: Path | None = None) -> Results:
+    """A sequence's hidden states are its alignment. The command itself writes to `output`."""
+    return align(profile, given)

@@ -31,6 +31,7 @@ KINDS = [
             "train": f"{_HERE}.frontend.train_job:train",
             "search": f"{_HERE}.frontend.search_job:search",
             "align": f"{_HERE}.frontend.align_job:align",
+            "decode": f"{_HERE}.frontend.align_job:decode",
             "explain": f"{_HERE}.frontend.explain_job:explain",
             "trellis": f"{_HERE}.frontend.explain_job:list_sequences",
             "show": f"{_HERE}.frontend.model_jobs:show",

@@ -70,10 +70,16 @@ def _draw_card(profile: Profile, position: int, width: int) -> Iterator[Text]:
 def _list_transitions(profile: Profile, here: int, width: int) -> Iterator[Text]:
     mm, mi, md, im, ii, dm, dd = map(format_probability, profile.transitions[here])
     after = here + 1
-    yield from hanging(f"M{here} → ", f"M{after} {mm}, I{here} {mi}, D{after} {md}", width)
-    yield from hanging(f"I{here} → ", f"M{after} {im}, I{here} {ii}", width)
+    targets = {
+        f"M{here}": [f"M{after} {mm}", f"I{here} {mi}", f"D{after} {md}"],
+        f"I{here}": [f"M{after} {im}", f"I{here} {ii}"],
+    }
     if here > 1:
-        yield from hanging(f"D{here} → ", f"M{after} {dm}, D{after} {dd}", width)
+        targets[f"D{here}"] = [f"M{after} {dm}", f"D{after} {dd}"]
+    for source, ways in targets.items():
+        yield from (
+            Text(f"{source} → {line.plain}") for line in fact_lines(ways, width - len(source) - 3)
+        )
 
 
 def _export(profile: Profile, host: Host) -> None:
