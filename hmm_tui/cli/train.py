@@ -108,7 +108,7 @@ def command(
         _option(
             "--features",
             "A,B",
-            "What the states emit: raw, difference, log-return, mean:FRAMES, deviation:FRAMES, "
+            "What the states emit: raw, difference, increase, log-return, mean:N, deviation:N, "
             "magnitude, standardise, or none. By default, chosen from the data.",
         ),
     ] = None,

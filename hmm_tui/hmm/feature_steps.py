@@ -29,6 +29,13 @@ def _difference(data: Sequences, window: int) -> Floats:
     return changes
 
 
+def _increase(data: Sequences, window: int) -> Floats:
+    """A fall in a running total is a correction or a reset, and says nothing of what was added."""
+    changes = _difference(data, window)
+    changes[changes < 0] = np.nan
+    return changes
+
+
 def _log_return(data: Sequences, window: int) -> Floats:
     if (wrong := data.frames[data.frames <= 0]).size:
         raise InputError(
@@ -116,6 +123,7 @@ def _compound(returns: Floats) -> Floats:
 STEPS = {
     "raw": StepKind("{channel}", lambda data, _: data.frames, np.asarray),
     "difference": StepKind("change in {channel}", _difference, lambda x: x.cumsum(axis=0), reach=1),
+    "increase": StepKind("increase in {channel}", _increase, lambda x: x.cumsum(axis=0), reach=1),
     "log-return": StepKind("log return of {channel}", _log_return, _compound, reach=1),
     "mean": StepKind(
         "{window}-frame mean of {channel}",

@@ -23,7 +23,7 @@ _WEIGHTS = (1.0, 0.5, 0.2, 0.1, 0.05, 0.02, 0.01, 0.005, 0.002, 0.001)
 _FEWEST_FRAMES, _MOST_FRAMES = SCORED_FRAMES // FOLDS, 40_000  # in a fold
 _FITTED_FRAMES = 12_000
 _FEW_SEQUENCES = 8  # Each is a fold: one split of so few would choose by luck.
-_MIXTURE_ITERATIONS = 8
+_MIXTURE_ITERATIONS, _GAP_ITERATIONS = 8, 3  # of EM within a state
 _WORK_A_FOLD = 50_000_000
 
 
@@ -115,7 +115,8 @@ def _fit_folds(folds: list[Sequences], states: int, recipe: Recipe) -> list[tupl
             return baum_welch(*start, seen, priors, *SHORT_RUN)[:2]
         sample = seen if recipe.lags else _thin(seen)
         priors = priors_for(sample, states, recipe)
-        emission = estimate_from_labels(sample, states, free, priors, _MIXTURE_ITERATIONS)[1]
+        iterations = _MIXTURE_ITERATIONS if recipe.components else _GAP_ITERATIONS
+        emission = estimate_from_labels(sample, states, free, priors, iterations)[1]
         return count_chain(seen, states, free, priors), emission
 
     return list(in_parallel(fit, range(len(folds))))

@@ -46,8 +46,11 @@ def _choose_step(parts: list[Floats], *, is_positive: bool) -> str:
     moves = _moves(parts, 1)
     counts = np.count_nonzero(moves > 0), np.count_nonzero(moves < 0)
     if max(counts) >= max(_ONE_WAY * sum(counts), _FEWEST_MOVES * len(parts)) and _is_steady(parts):
-        # A counter that never varies its step has no changes to fit.
-        return "difference" if moves.std() > 1e-6 * np.abs(moves).max() else "raw"
+        if moves.std() <= 1e-6 * np.abs(moves).max():
+            return "raw"  # A counter that never varies its step has no changes to fit.
+        # A total falls by a correction, or not at all. What mostly grows also dips a little.
+        dips = np.count_nonzero((moves < 0) & (moves > -np.median(np.abs(moves))))
+        return "increase" if counts[0] > counts[1] and not dips else "difference"
     # A price that is quoted coarsely often stays as it was, which says nothing of its walk.
     parts = [part[np.append(True, np.diff(part) != 0)] for part in parts]
     parts = [part for part in parts if len(part) >= _FEWEST_FRAMES]

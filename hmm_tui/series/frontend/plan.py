@@ -53,7 +53,8 @@ _FAMILY_OPTIONS = {
 }
 _FEATURES = {
     NONE: "the observations as they are",
-    "difference": "changes, as of a running total",
+    "difference": "changes from frame to frame",
+    "increase": "what a running total gains",
     "log-return": "relative changes, as of a price",
     "mean,deviation/log": "level and spread over a window",
     "magnitude": "the length of each frame, as a vector",

@@ -54,6 +54,7 @@ def shaking(seed, subjects=6):
     ("feature", "expected"),
     [
         ("difference", lambda x: x.diff()),
+        ("increase", lambda x: x.diff().where(x.diff() >= 0)),
         ("log-return", lambda x: np.log(x).diff()),
         ("mean:5", lambda x: x.rolling(5, min_periods=1).mean().where(x.notna())),
         ("deviation:5", lambda x: x.rolling(5, min_periods=2).std().where(x.notna())),
