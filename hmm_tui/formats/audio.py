@@ -1,5 +1,6 @@
 """Audio files, read a block at a time as one channel, whatever their format."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,6 +25,7 @@ _BLOCK_SAMPLES = 2**19
 _MISSING_DATA = re.compile(r"^\s*(?:data|SSND|Data Size)\s*: (\d+) \(should be (\d+)\)", re.M)
 _UNFINISHED_OGG = re.compile(r"lacks an end-of-stream|without an End-Of-Stream", re.I)
 _UNKNOWN_SIZE = 0x7FFF_0000  # or more: what a program writes when it streams a WAV file
+_TAG_BYTES = 4096  # that may follow the sound in an MP3 file
 _LEAST_SHARE_READ = 0.9  # of the stated length, which an MP3 file may only estimate
 
 
@@ -45,8 +47,8 @@ def mix_channels(samples: Samples) -> Samples:
 
 
 class AudioReader:
-    def __init__(self, sound: Any, name: str) -> None:
-        self._sound, self._name = sound, name
+    def __init__(self, sound: Any, file: IO[bytes], name: str) -> None:
+        self._sound, self._file, self._name = sound, file, name
         self.rate: int = sound.samplerate
 
     def read_blocks(self) -> Iterator[Samples]:
@@ -68,6 +70,17 @@ class AudioReader:
                 break
         if count < _LEAST_SHARE_READ * sound.frames:
             raise self._refuse_as_cut()
+        if sound.format == "MP3":
+            self._require_all_read()
+
+    def _require_all_read(self) -> None:
+        """libsndfile stops at its guess of the length, if the file doesn't state one."""
+        reached = self._file.tell()
+        if reached + _TAG_BYTES < _LEAST_SHARE_READ * self._file.seek(0, os.SEEK_END):
+            raise InputError(
+                f"{self._name} is longer than its header says, and can't be read to its end. "
+                "Save it again, or as WAV or FLAC."
+            )
 
     def _refuse_as_cut(self) -> InputError:
         return InputError(f"{self._name} is damaged: it is cut short. Copy or record it again.")
@@ -85,10 +98,10 @@ def open_audio(source: Path | IO[bytes], name: str) -> Iterator[AudioReader]:
                 source.open("rb", buffering=0) as file,
                 soundfile.SoundFile(file.fileno(), closefd=False) as sound,
             ):
-                yield AudioReader(sound, name)
+                yield AudioReader(sound, file, name)
         else:
             with soundfile.SoundFile(source) as sound:
-                yield AudioReader(sound, name)
+                yield AudioReader(sound, source, name)
     except soundfile.LibsndfileError:
         raise _refuse_unreadable(source, name) from None
     except OSError as error:

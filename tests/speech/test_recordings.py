@@ -82,3 +82,10 @@ def test_a_streamed_wav_file_with_no_length_in_its_header_is_whole(model, tmp_pa
     content[4:8] = content[40:44] = b"\xff\xff\xff\xff"
     (tmp_path / "a.wav").write_bytes(content)
     assert model.recognise(tmp_path / "a.wav").word == "hai"
+
+
+def test_an_mp3_file_that_would_be_read_only_in_part_is_refused(model, tmp_path):
+    path = write(tmp_path / "a.mp3", np.tile(say("hai", 9, 44_100), 10), 44_100)
+    path.write_bytes(path.read_bytes() * 3)
+    with pytest.raises(InputError, match="longer than its header says"):
+        model.transcribe(path)
