@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hmm_tui.hmm.long_sequences import LONG_CELLS, smooth_in_blocks
 from hmm_tui.hmm.sequences import Sequences
 from hmm_tui.lattice import inference
 from hmm_tui.lattice.base import BaseLattice
@@ -35,6 +36,12 @@ def decode_sequences(
         lattice = lattice_of(shard)
         # Viterbi goes first, so that its table is freed before the posteriors take their room.
         paths = best_labels(lattice) if method == "viterbi" else None
+        is_long = lattice.sequences == 1 and lattice.steps * lattice.states > LONG_CELLS
+        if paths and is_long and not with_posteriors:
+            confidence, log_likelihoods = smooth_in_blocks(lattice, paths.states)
+            return DecodedSequences(
+                paths.states, confidence, paths.log_probabilities, log_likelihoods
+            )
         posteriors, log_likelihoods = inference.posteriors(lattice)[:2]
         posteriors = lattice.sum_by_label(posteriors)
         paths = paths or _likeliest(lattice, posteriors)
