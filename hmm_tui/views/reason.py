@@ -105,6 +105,9 @@ def find_grounds(explanation: Explanation) -> Grounds | None:
     if not citable or max(part.log_ratio for _, part in citable) < min(largest, gains.max()) / 10:
         part = _cite_scores(explanation, terms[int(gains.argmax())])
         return Grounds(_source_of(part, position), part, totals)
+    # Large terms may cancel, as when both paths pay one cost at different places.
+    decisive = max(totals[source] for source, _ in citable) / 20
+    citable = [(source, part) for source, part in citable if totals[source] >= decisive]
     strongest = max(part.log_ratio for _, part in citable)
     citable = [(source, part) for source, part in citable if part.log_ratio >= strongest / 4]
     source, part = max(citable, key=lambda each: (totals[each[0]], each[1].log_ratio))

@@ -16,6 +16,7 @@ from hmm_tui.bio.profiles.frontend.search_job import (
     format_place,
     summarise_search,
 )
+from hmm_tui.bio.profiles.graph import score_background
 from hmm_tui.bio.profiles.model import DEFAULT_E_VALUE, Profile
 from hmm_tui.bio.profiles.scored_residues import ScoredResidues
 from hmm_tui.bio.profiles.scoring import BIT
@@ -115,14 +116,16 @@ def _open_stretch(profile: Profile, stretch: Stretch, hits: SeriesList) -> OpenS
 def _make_tracks(profile: Profile, stretch: Stretch, decoding: Decoding) -> Tracks:
     path, residues = decoding.trellis.path, stretch.residues.astype(np.int64)
     kinds = np.searchsorted([len(profile), 2 * len(profile) - 1], path, side="right")
-    bits = np.where(kinds == 0, profile.match_scores[residues, path % len(profile)] / BIT, 0.0)
+    # The best path's score so far, against the background: it climbs through each domain.
+    scores = decoding.trellis.best[np.arange(len(path)), path]
+    bits = (scores - score_background(profile)[residues].cumsum()) / BIT
     numbers = np.full(len(path), -1)
     for number, domain in enumerate(stretch.domains):
         numbers[domain.start : domain.stop] = number
     names = [f"domain {number + 1}" for number in range(len(stretch.domains))]
     return Tracks(
         TimeAxis(len(path), "residue"),
-        [ChannelTrack("bits", bits)],
+        [ChannelTrack("path bits", bits)],
         [0],
         spelling=SpellingTrack("letter", residues, tuple(profile.alphabet.letters)),
         states=LabelTrack("state", kinds, _STATE_KINDS, _STATE_KINDS),
