@@ -114,6 +114,9 @@ class Kernel(Generic[P, R]):
 
     def sized(self, work: int) -> Callable[P, R]:
         """The version to run for about `work` iterations of the innermost loop."""
+        if np.ndarray in self._ready_for and not _thread.interprets:
+            compiled: Callable[P, R] = self._dispatcher  # Such a kernel has no other variant.
+            return compiled
         return partial(self._run, work)
 
     def _run(self, work: int, *arguments: Any) -> R:

@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from hmm_tui.compute.jit import helper, natural
+from hmm_tui.compute.simd import prefetch_one
 from hmm_tui.support.arrays import Ints, offsets_of
 
 ABSENT = -1
@@ -23,6 +24,18 @@ class Index(NamedTuple):
         shift = max(below.bit_length() - len(numbers).bit_length(), 0)
         sizes = np.bincount(numbers >> shift, minlength=(below >> shift) + 1)
         return cls(numbers, offsets_of(sizes), shift)
+
+
+@helper
+def prefetch_place(index: Index, number: int) -> int:
+    """Call it for several numbers before `place_in`, so that the waits for memory overlap.
+
+    Gives a position near the number's.
+    """
+    bucket = natural(number >> index.shift)
+    middle: int = natural((index.buckets[bucket] + index.buckets[bucket + 1]) >> 1)
+    prefetch_one(index.numbers, middle)
+    return middle
 
 
 @helper

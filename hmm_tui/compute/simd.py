@@ -55,6 +55,10 @@ def prefetch(array: Any, row: int, column: int, count: int) -> None:
     """A hint that these numbers will soon be loaded."""
 
 
+def prefetch_one(array: Any, index: int) -> None:
+    """The same for one number of a flat array."""
+
+
 def spread(number: float) -> Vector:
     """A vector of one number, repeated."""
     return number

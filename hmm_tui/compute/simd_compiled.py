@@ -113,7 +113,8 @@ def _store(builder: Any, address: Any, count: Any, vector: Any) -> None:
 
 
 @compiled_as(simd.prefetch, types.none, *_PLACE)
-def _prefetch(builder: Any, address: Any, count: Any) -> None:
+@compiled_as(simd.prefetch_one, types.none, types.Array, types.Integer, indices=1)
+def _prefetch(builder: Any, address: Any, *count: Any) -> None:
     for_reading, into_every_cache, as_data = _INDEX(0), _INDEX(3), _INDEX(1)
     arguments = address, for_reading, into_every_cache, as_data
     call_intrinsic(builder, "llvm.prefetch.p0", *arguments, result=ir.VoidType())

@@ -13,7 +13,7 @@ from hmm_tui.lattice.dense_recursions import DenseRecursions
 from hmm_tui.lattice.outliers import centre_outliers
 from hmm_tui.lattice.recursions import Counts as Counts
 from hmm_tui.lattice.recursions import Paths as Paths
-from hmm_tui.lattice.recursions import Recursions, ScaledForward, new_table
+from hmm_tui.lattice.recursions import Recursions, ScaledForward, lowest_score, new_table
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.errors import ImpossibleInputError
 
@@ -102,7 +102,7 @@ def _sum_by_sequence(lattice: BaseLattice, by_step: Floats) -> Floats:
 
 
 def _require_possible(lattice: BaseLattice, scores: Floats) -> Floats:
-    if len(scores) == 0 or (scores[0] if len(scores) == 1 else scores.min()) > -np.inf:
+    if lowest_score(scores) > -np.inf:
         return scores
     sequence = int(scores.argmin())
     position = _first_impossible_step(lattice.sequence(sequence))

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hmm_tui.lattice.base import BaseLattice
-from hmm_tui.lattice.recursions import Paths
+from hmm_tui.lattice.recursions import Paths, lowest_score
 from hmm_tui.support.arrays import Floats
 
 _PRECISE_TOTAL = 1e7  # A smaller score is exact to nine decimals.
@@ -30,7 +30,7 @@ class Centred(NamedTuple):
 def centre_outliers(lattice: BaseLattice, viterbi: Callable[[BaseLattice], Paths]) -> Centred:
     """The last call of `viterbi` is on the lattice that is returned."""
     found = Centred(lattice, viterbi(lattice), None)
-    if found.paths.log_probabilities.min(initial=0.0) > -_PRECISE_TOTAL:
+    if lowest_score(found.paths.log_probabilities) > -_PRECISE_TOTAL:
         return found
     rows, shifts = lattice.emission_rows(np.arange(lattice.steps)), np.zeros(lattice.steps)
     for _ in range(_MOST_ROUNDS):

@@ -95,6 +95,11 @@ def longest_sequence(offsets: Ints) -> int:
     return int(offsets[-1] if len(offsets) < 3 else (offsets[1:] - offsets[:-1]).max())
 
 
+def lowest_score(scores: Floats) -> float:
+    """0 if there are none. For one sequence, `min` would take a tenth of a sentence's time."""
+    return scores.item() if len(scores) == 1 else float(scores.min(initial=0.0))
+
+
 def sum_rows(table: Floats, rows: Ints) -> Floats:
     """For narrow tables, this is several times as fast as `table[rows].sum(axis=0)`."""
     sums: Floats = np.einsum("ij->j", table.take(rows, axis=0))

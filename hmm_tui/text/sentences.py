@@ -39,8 +39,8 @@ def locate(
     text: str, sentences: Iterable[list[str]], shift: int = 0
 ) -> list[list[tuple[int, int]]]:
     """The start and end of each word, plus `shift`, given all the words of the text in order."""
-    # With one kind of separator, nearly every word is found in one search.
-    find = text.replace(" ", "_").find
+    # With one kind of separator, nearly every word stands as it is, just after the one before.
+    joined = text.replace(" ", "_") + "\n"
     located = []
     end = 0
     for words in sentences:
@@ -52,10 +52,10 @@ def locate(
                 spans.append((start + first + shift, start + last + shift))
                 end = start + last if word.place == word.parts - 1 else start
                 continue
-            size = len(word)
-            start = find(word, end, end + size + 1)
-            if start >= 0 and word[0] != "_":
-                end = start + size
+            start = end + 1 if joined[end] == "_" else end
+            stop = start + len(word)
+            if joined[start:stop] == word and word[0] != "_":
+                end = stop
             else:
                 start, end = _span(text, word, end)
             spans.append((start + shift, end + shift))

@@ -29,6 +29,7 @@ from hmm_tui.lattice.kernels.packed import (
     emission_row_at,
     emission_score,
     end_score,
+    prefetch_edges,
     source_at,
     sources_of,
 )
@@ -70,6 +71,7 @@ def forward(
 
         # Induction
         for step in range(first, last):
+            prefetch_edges(lattice, weights.transitions, weights.pair_emissions, step + 1)
             log_scale = weights.peaks[emission_row_at(lattice, step)]
             total = fill_alpha(lattice, weights, tables, step, row)
             if not 1.0 / DRIFT <= total <= DRIFT:

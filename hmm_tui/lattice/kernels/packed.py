@@ -203,12 +203,16 @@ def edge_scores(lattice: Packed, contexts: tuple[int, int], source: int, column:
 
 
 @helper
-def prefetch_edges(lattice: Packed, step: int) -> None:
-    """Prefetches the edges of the coming steps: a lexicon's tables don't fit in the caches."""
-    if has_pairs(lattice) and step + 4 < lattice.context.shape[0]:
-        soon, later = contexts_at(lattice, step + 2), contexts_at(lattice, step + 4)
-        _prefetch_rows(lattice.rows, lattice.row_of, soon[0], later[0])
-        _prefetch_rows(lattice.pair_rows, lattice.pair_row_of, soon[1], later[1])
+def prefetch_edges(lattice: Packed, rows: Floats, pair_rows: Floats, step: int) -> None:
+    """Prefetches the edges of the coming steps: a lexicon's tables don't fit in the caches.
+
+    The rows are the lattice's own, or their weights.
+    """
+    last = lattice.context.shape[0] - 1
+    if has_pairs(lattice) and step + 2 <= last:
+        soon, later = contexts_at(lattice, step + 2), contexts_at(lattice, min(step + 4, last))
+        _prefetch_rows(rows, lattice.row_of, soon[0], later[0])
+        _prefetch_rows(pair_rows, lattice.pair_row_of, soon[1], later[1])
 
 
 @helper

@@ -29,11 +29,13 @@ from hmm_tui.lattice.kernels.packed import (
     emission_row_at,
     has_one_block,
     is_small,
+    prefetch_edges,
 )
 from hmm_tui.lattice.kernels.weights import Weights, edge_weights
 from hmm_tui.support.arrays import Floats
 
 _NEGLIGIBLE = 1e-100  # a posterior
+_LEAD = 48  # Steps are prefetched in rising order, so it must be more than most sentences have.
 
 
 class NextStep(NamedTuple):
@@ -60,7 +62,8 @@ def smooth(
         terminate(lattice, tables, last, last)
         any_tiny = _store_gamma(lattice, tables, later, last)
         for back in range(last - first):
-            step = natural(last - 1 - back)
+            step, ahead = natural(last - 1 - back), first + back + _LEAD
+            prefetch_edges(lattice, weights.transitions, weights.pair_emissions, ahead)
             was_rescaled = log_scales[step] != weights.peaks[emission_row_at(lattice, step)]
             if any_tiny or was_rescaled:
                 fill_log_alpha(lattice, tables, step, step, log_scales[step])

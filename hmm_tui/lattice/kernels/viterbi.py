@@ -39,7 +39,7 @@ def _fill_delta(lattice: Packed, first: int, length: int, delta: Floats) -> None
     for before in range(length - 1):
         step = natural(first + before + 1)
         row, contexts = emission_row_at(lattice, step), contexts_at(lattice, step)
-        prefetch_edges(lattice, step)
+        prefetch_edges(lattice, lattice.rows, lattice.pair_rows, step)
         for block in blocks_of(lattice):
             for column in columns_of(lattice):
                 top = simd.spread(LOG_ZERO)

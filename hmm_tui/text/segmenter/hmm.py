@@ -15,7 +15,8 @@ from typing import Any, Self
 import numpy as np
 
 from hmm_tui.compute.jit import Kernel, helper
-from hmm_tui.compute.lookup import ABSENT, Index, place_in
+from hmm_tui.compute.lookup import ABSENT, Index, place_in, prefetch_place
+from hmm_tui.compute.simd import prefetch_one
 from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.record import Record, as_rises
@@ -44,6 +45,7 @@ STATES = ("start", "join")
 START, JOIN = 0, 1
 _LARGEST_WEIGHT = 1_000
 _WORK_PER_STEP = 60
+_LEAD = 3  # gaps between prefetching a weight and using it
 _OPENING = np.array([0, -np.inf])
 _FREE_OR_FORCED = np.array([[0, 0], [0, -np.inf], [-np.inf, 0]])
 
@@ -132,7 +134,8 @@ class Segmenter:
                 contributions[name] = contributions.get(name, 0.0) + value
         # Where a join would make two known words overlap, the pair's counts are left out.
         contributions["pair" if "pair" in contributions else "triple"] += float(found.by_counts[0])
-        if by_ngrams := _score_ngrams(table.data, gap, sum(contributions.values()), *self.ngrams):  # type: ignore[arg-type]
+        odds = sum(contributions.values())
+        if by_ngrams := _score_ngrams(table.data, gap, odds, odds, *self.ngrams)[0]:  # type: ignore[arg-type]
             contributions["ngrams"] = float(by_ngrams)
         return contributions
 
@@ -174,17 +177,31 @@ def _read_weights(record: Record, size: int) -> Floats:
 
 
 @helper
-def _score_ngrams(table: Ints, gap: int, odds: float, ngrams: Index, weights: Floats) -> float:
-    """What they add to the log odds that the features give."""
-    total = 0.0
-    if table[gap, IS_OPEN] and len(weights):
-        for ngram in range(NGRAMS):
-            found = place_in(ngrams, hash_ngram(table, gap, ngram))
-            if found != ABSENT:
-                total += weights[found]
-            if ngram == OWN_PAIR and abs(odds + total) > SETTLED_ODDS:
-                break
-    return total
+def _score_ngrams(
+    table: Ints, gap: int, after_start: float, after_join: float, ngrams: Index, weights: Floats
+) -> tuple[float, float]:
+    """What they add to the log odds that the features give, after each state."""
+    if not (table[gap, IS_OPEN] and len(weights)):
+        return 0.0, 0.0
+    own = total = _weigh_ngram(table, gap, OWN_PAIR, ngrams, weights)
+    settled = abs(after_start + own) > SETTLED_ODDS, abs(after_join + own) > SETTLED_ODDS
+    if not (settled[START] and settled[JOIN]):
+        for ngram in range(OWN_PAIR + 1, NGRAMS):
+            _prefetch_ngram(table, gap, ngram, ngrams, weights)
+        for ngram in range(OWN_PAIR + 1, NGRAMS):
+            total += _weigh_ngram(table, gap, ngram, ngrams, weights)
+    return own if settled[START] else total, own if settled[JOIN] else total
+
+
+@helper
+def _weigh_ngram(table: Ints, gap: int, ngram: int, ngrams: Index, weights: Floats) -> float:
+    found = place_in(ngrams, hash_ngram(table, gap, ngram))
+    return 0.0 if found == ABSENT else weights[found]
+
+
+@helper
+def _prefetch_ngram(table: Ints, gap: int, ngram: int, ngrams: Index, weights: Floats) -> None:
+    prefetch_one(weights, prefetch_place(ngrams, hash_ngram(table, gap, ngram)))
 
 
 @Kernel
@@ -192,9 +209,15 @@ def _fill_ratios(
     by_features: Floats, table: Ints, ngrams: Index, weights: Floats, costs: Floats, rows: Floats
 ) -> None:
     """From the log odds of a join to log P(state | features, previous) / P(state | previous)."""
-    for case in range(len(by_features)):
-        gap, previous, odds = case >> 1, case & 1, by_features[case]
-        odds += _score_ngrams(table, gap, odds, ngrams, weights)
-        shared = math.log1p(math.exp(-abs(odds)))
-        rows[case, START] = costs[previous, START] - max(odds, 0.0) - shared
-        rows[case, JOIN] = costs[previous, JOIN] - max(-odds, 0.0) - shared
+    gaps = len(by_features) // 2
+    for gap in range(gaps):
+        if gap + _LEAD < gaps and table[gap + _LEAD, IS_OPEN] and len(weights):
+            _prefetch_ngram(table, gap + _LEAD, OWN_PAIR, ngrams, weights)
+        after_start, after_join = by_features[2 * gap + START], by_features[2 * gap + JOIN]
+        by_ngrams = _score_ngrams(table, gap, after_start, after_join, ngrams, weights)
+        for previous in range(2):
+            case = 2 * gap + previous
+            odds = by_features[case] + by_ngrams[previous]
+            shared = math.log1p(math.exp(-abs(odds)))
+            rows[case, START] = costs[previous, START] - max(odds, 0.0) - shared
+            rows[case, JOIN] = costs[previous, JOIN] - max(-odds, 0.0) - shared

@@ -3,7 +3,8 @@
 import numpy as np
 
 from hmm_tui.compute.jit import Kernel, helper
-from hmm_tui.compute.lookup import ABSENT, Index, place_in
+from hmm_tui.compute.lookup import ABSENT, Index, place_in, prefetch_place
+from hmm_tui.compute.simd import prefetch
 from hmm_tui.support.arrays import Ints
 from hmm_tui.text.segmenter.lexicon import JOINED, SyllableLexicon
 from hmm_tui.text.segmenter.ngrams import (
@@ -74,6 +75,10 @@ def _describe(
         is_headline = _is_headline(traits, first, stop)
         for at in range(first, stop):
             _unpack(traits[at], table, at)
+            if at > first:
+                near = prefetch_place(pairs, table[at - 1, ID] * size + table[at, ID])
+                prefetch(pair_counts, near, 0, 2)
+        for at in range(first, stop):
             before = at - 1 if at > first else edge
             if is_headline and table[at, SHAPE] > LOWER:
                 table[at, SHAPE] = LOWER

@@ -90,8 +90,11 @@ class Inventory:
         return type(self)(list(dict.fromkeys([*self.known, *keys])), self._sounds)
 
     def _traits(self, token: str) -> int:
-        key = token if token in self.ids else key_of(token)
-        syllable, shape = self.ids.get(key, len(self.known)), _shape(token, key)
+        key = token.lower()
+        if (syllable := self.ids.get(key)) is None:
+            key = key_of(token)
+            syllable = self.ids.get(key, len(self.known))
+        shape = _shape(token, key)
         traits = syllable << 32 | shape << 24
         if shape >= LOWER:
             traits |= self._sounds.item(syllable) if syllable < len(self._sounds) else _sound(key)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hmm_tui.compute.jit import Kernel, helper, natural
+from hmm_tui.compute.simd import chunks, prefetch
 from hmm_tui.support.arrays import Floats, RowIndices
 from hmm_tui.text.taggers.backoff import BackOff
 from hmm_tui.text.taggers.letter_case import INSIDE, NO_CASE, OPENER, UNTELLING
@@ -19,6 +20,8 @@ DEFAULT_WEIGHTS = {"guess": 0.5, "alternatives": 0.5, "case": 8.0}
 # An optional weight, for labels that a model made: it repeats its mistakes, so even a common
 # word's counts are not to be trusted fully. Marks and numbers are spared.
 LABEL_NOISE = "label_noise"
+
+_LEAD = 4  # words between prefetching a row and using it
 
 
 class CaseScores(NamedTuple):
@@ -102,7 +105,12 @@ def _case_context(cases: CaseScores, encoded: Encoded, at: int) -> int:
 @Kernel
 def _score(encoded: Encoded, word_scores: Floats, cases: CaseScores, scores: Floats) -> None:
     unknown_word, tags = word_scores.shape[0] - 1, word_scores.shape[1]
-    for at in range(scores.shape[0]):
+    steps = scores.shape[0]
+    for at in range(steps):
+        later = natural(min(encoded.words[min(at + _LEAD, steps - 1)], unknown_word))
+        for column in chunks(tags):
+            prefetch(word_scores, later, column, tags)
+            prefetch(cases.column_of, later, column, tags)
         word, case = natural(min(encoded.words[at], unknown_word)), natural(encoded.cases[at])
         context = _case_context(cases, encoded, at)
         for tag in range(tags):

@@ -42,8 +42,8 @@ class SpellingCheck:
         `choose` gets the proposals and the sentences' offsets, and picks one for each word.
         """
         doubts = self._known_doubts.take(found.words, mode="clip")
-        by_key = list(map(self._doubt, found.unknown_keys))
-        if by_key:
+        if found.unknown_keys:
+            by_key = list(map(self._doubt, found.unknown_keys))
             unknown = (found.words >= len(self._vocabulary)).nonzero()[0]
             doubts[unknown] = np.array(by_key)[found.words[unknown] - len(self._vocabulary)]
         doubtful = find_doubtful(doubts, offsets, lambda: found.cases >= CAPITALS)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from hmm_tui.compute.jit import Kernel, natural
-from hmm_tui.compute.lookup import Index
+from hmm_tui.compute.lookup import Index, prefetch_place
 from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
 from hmm_tui.support.arrays import Floats, Ints, RowIndices
 from hmm_tui.support.limits import require_memory
@@ -255,5 +255,8 @@ def _link(links: _Links, offsets: Ints, words: Ints, emissions: Floats, contexts
             emissions[first, tag] += links.opening_rows[links.opening_row_of[word], tag]
         for at in range(first + 1, stop):
             before, word = word, natural(min(words[at], word_contexts - 1))
-            contexts[0, at] = before
+            contexts[0, at], contexts[1, at] = before, word
+            prefetch_place(links.phrases, before * word_contexts + word)
+        for at in range(first + 1, stop):
+            before, word = contexts[0, at], contexts[1, at]
             contexts[1, at] = pair_context(links.phrases, word_contexts, before, word)
