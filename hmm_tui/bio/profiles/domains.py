@@ -17,6 +17,7 @@ from hmm_tui.support.limits import require_memory
 # that is fairly likely to be in a domain; and it is cut where two domains are likelier than one.
 _GOES_ON, _PEAK, _TWO_DOMAINS = 0.1, 0.25, 0.5
 _OUT_OF_ORDER = 0.02  # It is a half for two whole domains.
+_BYTES_A_RESIDUE = 120
 _BIAS_PRIOR = 1 / 256  # the odds of a stretch being no relative, but of the profile's composition
 
 
@@ -29,6 +30,7 @@ class Envelope(NamedTuple):
 
 
 def find_envelopes(scorer: Scorer, residues: Residues) -> list[Envelope]:
+    require_memory(_BYTES_A_RESIDUE * len(residues), "a hit of {:,} residues", len(residues))
     forward, backward, scales = _sweep_both_ways(scorer, residues, len(residues), cells=False)
     begins = forward.trace[:, BEGINNING] * backward.trace[:, ENDING] * scales
     ends = forward.trace[:, ENDING] * backward.trace[:, BEGINNING] * scales
