@@ -38,6 +38,8 @@ SHOTS = {
     "compare": Shot("vi", "f4 tab"),
     "correct": Shot("vi", "tab", "correct", "ambiguous.txt"),
     "series": Shot("wearable", "n", "series", "synthetic-wearable.csv", (100, 34)),
+    "speech": Shot("digits", "n", "series", "synthetic-digits.wav", (100, 34)),
+    "genes": Shot("vi", "n n", "series", "synthetic-genome.fa", (100, 34)),
     "model": Shot("vi", "f7", size=(120, 30)),
     "train": Shot("knee", "ctrl+r", "train", "synthetic-knee.csv"),
     "evaluate": Shot("vi", "", "evaluate", "corpus-test.txt", (120, 34)),
