@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+import hmm_tui
 from hmm_tui.formats.folders import sample_path
 from tests.tui.conftest import scratch_folder  # noqa: F401
 from tests.tui.driving import in_event_loop, running
@@ -42,3 +43,11 @@ async def test_an_alignment_opens_the_train_page():
         assert "an alignment of 20 rows" in user.screen
         await user.press("ctrl+r")
         assert user.app.session.model.kind == "profile"
+
+
+@in_event_loop
+async def test_compare_passes_over_a_profile_of_another_alphabet():
+    hmm_tui.save(hmm_tui.train_profile({"a": "ACGTTGCA", "b": "ACGTAGCA"}), "motif")
+    async with running("rrm") as user:
+        await user.press("f4")
+        assert "motif" not in user.screen

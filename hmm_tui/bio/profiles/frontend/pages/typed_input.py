@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from hmm_tui.analysis.scored_input import ScoredInput
-from hmm_tui.bio.profiles.alphabets import GAP_LETTERS
+from hmm_tui.bio.profiles.alphabets import GAP_LETTERS, STRAY
 from hmm_tui.bio.profiles.model import Profile
 from hmm_tui.bio.profiles.sampling import draw_background
 from hmm_tui.bio.profiles.scored_residues import ScoredResidues
@@ -55,4 +55,7 @@ class ResidueReader(Reader):
         ]
 
     def score(self, source: tuple[str, ...]) -> ScoredInput:
-        return ScoredResidues(self._profile, self._profile.alphabet.encode(source[0].encode()))
+        residues = self._profile.alphabet.encode(source[0].encode())
+        if (residues == STRAY).any():  # The Compare page passes on what another profile has read.
+            raise InputError(f"This is no {self._profile.alphabet.name} sequence.")
+        return ScoredResidues(self._profile, residues)
