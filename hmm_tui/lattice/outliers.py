@@ -32,6 +32,8 @@ def centre_outliers(lattice: BaseLattice, viterbi: Callable[[BaseLattice], Paths
     found = Centred(lattice, viterbi(lattice), None)
     if lowest_score(found.paths.log_probabilities) > -_PRECISE_TOTAL:
         return found
+    if lattice.emissions.min() >= -_WILD_EMISSION and lattice.emissions.max() <= _WILD_EMISSION:
+        return found  # The sequence is only long.
     rows, shifts = lattice.emission_rows(np.arange(lattice.steps)), np.zeros(lattice.steps)
     for _ in range(_MOST_ROUNDS):
         emitted = lattice.emissions[rows, lattice.emission_of[found.paths.states]]

@@ -20,13 +20,15 @@ def compare_channels(
     states: tuple[str, str],
     winner: FrameEvidence,
     loser: FrameEvidence,
+    *,
+    are_named: bool,
 ) -> Iterator[Contribution]:
     """A contribution for each channel that isn't a gap. They add up to the frame's log ratio."""
     for at, name in enumerate(channels):
         if math.isnan(frame[at]):
             continue
         log_ratio = float(winner.log_scores[at] - loser.log_scores[at])
-        channel = figure(frame[at]) if len(channels) == 1 else f"{name} = {figure(frame[at])}"
+        channel = f"{name} = {figure(frame[at])}" if are_named else figure(frame[at])
         names = {"channel": channel, "winner": states[0], "loser": states[1]}
         near, far = (round(abs(float(each.deviations[at])), 1) for each in (winner, loser))
         sd, other_sd = float(winner.spreads[at]), float(loser.spreads[at])

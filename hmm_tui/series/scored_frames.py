@@ -142,7 +142,11 @@ class ScoredFrames(ScoredInput):
             return []
         frame, channels = self._emitted[position], self._outcomes
         states = self.label_of(winner.state), self.label_of(loser.state)
-        return list(compare_channels(position, frame, channels, states, ours, theirs))
+        # A lone value needs no name, unless it is not the one in the input.
+        are_named = len(channels) > 1 or self._hmm.features is not None
+        return list(
+            compare_channels(position, frame, channels, states, ours, theirs, are_named=are_named)
+        )
 
     def transition_evidence(self, position: int, previous: int | None, state: int) -> Evidence:
         name, stay = self.label_of(state), self._hmm.min_stay

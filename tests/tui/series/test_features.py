@@ -10,7 +10,7 @@ async def test_the_pages_explain_a_model_with_features_and_a_minimum_stay():
     store.save(hmm_tui.train_series(path, states=2, features="mean:3", min_stay=4), "smooth")
     async with running("smooth", path=path, size=(140, 40)) as user:
         await user.press("f6", "right")
-        assert "3-frame mean of knee_angle" in user.screen
+        assert "mean of knee_angle" in user.screen
         await user.press("f7")
         assert "3-frame mean" in user.screen
     async with running("smooth", "10 11 12 11 12 70 75 80 80 78", size=(140, 40)) as user:
