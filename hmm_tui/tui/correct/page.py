@@ -205,7 +205,7 @@ class CorrectPage(Page):
         self.app.push_screen(menus.exports_menu(self._editor.exports(self.shell)))
 
     def action_resume(self) -> None:
-        if choices := self._unsaved():
+        if choices := self._offer_unsaved():
             self.app.push_screen(Chooser("Unsaved corrections", choices))
         else:
             self.shell.tell("No other text has unsaved corrections.")
@@ -264,7 +264,7 @@ class CorrectPage(Page):
             ),
             MenuItem("Type a text", self._go_typing, "on the Tag page; then come back with F5"),
         ]
-        resumable = [each._replace(title=f"Resume {each.title}") for each in self._unsaved()]
+        resumable = [each._replace(title=f"Resume {each.title}") for each in self._offer_unsaved()]
         self._offers.show(_WELCOME, choices + resumable, problem)
         self._offers.cover(True)
 
@@ -272,7 +272,7 @@ class CorrectPage(Page):
         self._follows_typing = True
         self.shell.go_to("tag", then=lambda page: self.shell.use_tagger())
 
-    def _unsaved(self) -> list[MenuItem]:
+    def _offer_unsaved(self) -> list[MenuItem]:
         own = (
             self._corrections.corpus.source if self._corrections and self._editor.display else None
         )
@@ -288,7 +288,9 @@ class CorrectPage(Page):
         ]
 
     def _mention_unsaved(self) -> None:
-        if self._editor.display and (choices := [each for each in self._unsaved() if each.note]):
+        if self._editor.display and (
+            choices := [each for each in self._offer_unsaved() if each.note]
+        ):
             names = ", ".join(choice.title for choice in choices[:3])
             self.shell.tell(f"There are unsaved corrections of {names}. ^U resumes them.")
 

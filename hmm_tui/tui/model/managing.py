@@ -16,11 +16,11 @@ from hmm_tui.tui.shell import Shell
 
 
 def import_model(shell: Shell) -> None:
-    def picked(path: Path) -> None:
+    def import_file(path: Path) -> None:
         model = read_model(path)
         save_and_use(shell, model, path.stem, f"{path.name} is a {model.summary}.")
 
-    shell.push_screen(FilePicker("Import a model file (.hmm or .toml)", picked))
+    shell.push_screen(FilePicker("Import a model file (.hmm or .toml)", import_file))
 
 
 def export_model(shell: Shell) -> None:

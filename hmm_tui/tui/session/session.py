@@ -52,19 +52,19 @@ class Session:
         text, self.cursor = empty.reader.suggest_input() if text is None else (plain_text(text), 0)
         self.typed = replace(empty, text=text)
         self.trained_on: list[Path] = []  # the files of the Train page's last run
-        self.is_waiting = False
-        self.is_typed = False  # since the input was last put in the history
+        self.is_waiting = False  # The input is too large to decode until `allow_large_inputs`.
+        self.is_typed = False  # The user has typed since the input was last put in the history.
         self.on_leaving: Callable[[], None] = lambda: None  # called before an input is replaced
         self._largest_work = largest_work
         self.instead: int | None = None  # the label that "why not that?" asks about
-        self.before: TypedInput | None = None  # what the last pin, join or change of model changed
+        self.before: TypedInput | None = None  # the input before the last pin, join or new model
         self.problem = ""  # why there is no selection, unless the input is empty
         self.selection: SelectedWord | None = None
         self.observer: Callable[[], None] = lambda: None
         self._past: list[tuple[TypedInput, int]] = []
         self._future: list[tuple[TypedInput, int]] = []
         self._is_typing = False
-        self._last_text = ""  # for a tagger, while a series model is in use
+        self._last_text = ""  # the tagger's text, kept while a series model is in use
         self._decode_selection()
 
     @property
@@ -113,7 +113,10 @@ class Session:
         self.change(typed.with_new_text(text, raw), cursor)
 
     def type(self, text: str, cursor: int) -> None:
-        """Undo takes back a run of typing at once; a paste or a cut is a step of its own."""
+        """Takes the whole text after an edit, and decodes the sentence at the cursor.
+
+        Undo takes back a run of typing at once; a paste or a cut is a step of its own.
+        """
         is_one_key = abs(len(text) - len(self.typed.text)) <= 1
         ends_a_line = self.typed.reader.has_words and text[cursor - 1 : cursor] == "\n"
         if ends_a_line or not is_one_key:
@@ -129,9 +132,10 @@ class Session:
     def change(
         self, typed: TypedInput, cursor: int | None = None, *, is_what_if: bool = False
     ) -> None:
+        """A step that undo can take back. After a what-if, the pages mark the changed labels."""
         self._past = [*self._past[-_UNDO_STEPS:], (self.typed, self.cursor)]
         self._future.clear()
-        self._restore(typed, self.cursor if cursor is None else cursor, is_what_if)
+        self._set_input(typed, self.cursor if cursor is None else cursor, is_what_if)
 
     def undo(self) -> None:
         self._step_history(self._past, self._future, "There is nothing to undo.")
@@ -170,7 +174,7 @@ class Session:
         if self.selection is None:
             return []
         typed, (sentence, decoding, position) = self.typed, self.selection
-        # Steps of a whole pane keep the words in their places while the selection moves.
+        # The window moves a whole pane at a time, so words don't shift with each selection.
         first = max(position // words - 1, 0) * words
         found = [
             NearbySentence(sentence, decoding, range(first, min(first + 3 * words, len(decoding))))
@@ -205,9 +209,9 @@ class Session:
         if not source:
             raise InputError(refusal)
         target.append((self.typed, self.cursor))
-        self._restore(*source.pop(), is_what_if=False)
+        self._set_input(*source.pop(), is_what_if=False)
 
-    def _restore(self, typed: TypedInput, cursor: int, is_what_if: bool) -> None:
+    def _set_input(self, typed: TypedInput, cursor: int, is_what_if: bool) -> None:
         self.before = self.typed if is_what_if else None
         self.typed, self.cursor, self.instead, self._is_typing = typed, cursor, None, False
         self._decode_selection()

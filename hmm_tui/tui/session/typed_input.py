@@ -33,9 +33,10 @@ class TypedInput:
     pins: Mapping[int, str] = field(default_factory=dict)
     joins: Mapping[int, bool] = field(default_factory=dict)
     is_edited: bool = False  # The model differs from the one saved under its name.
-    # Inputs of one edition differ only in the pins and joins that the user has set or removed.
+    # Two identity tokens, which the Correct page compares with `is`.
+    # `edition` is replaced by any change other than setting or removing a pin or a join.
     edition: object = field(default_factory=object)
-    # Inputs of one origin were typed over each other, and some pin or join lasted all the while.
+    # `origin` is replaced by a new text, or by an edit that leaves no pin or join.
     origin: object = field(default_factory=object)
 
     @classmethod
@@ -99,10 +100,13 @@ class TypedInput:
             yield from (each for each in self._sentences(index)[::-1] if each.start < offset)
 
     def decode(self, sentence: TypedSentence, *, with_pins: bool = True) -> Decoding:
-        labels = self.reader.decode(sentence.source, ()).scored.labels
+        unpinned = self.reader.decode(sentence.source, ())
+        if not (with_pins and self.pins):
+            return unpinned
+        labels = unpinned.scored.labels
         pins = tuple(
             (position, labels.index(label))
-            for position, word in enumerate(sentence.words if with_pins and self.pins else ())
+            for position, word in enumerate(sentence.words)
             if (label := self.pins.get(word.start)) in labels
         )
         return self.reader.decode(sentence.source, pins)

@@ -23,17 +23,16 @@ class InputBox(TextBox):
         super().__init__(classes="pane")
         self.leave_keys(page, *_KEYS_OF_THE_PAGE, "ctrl+d", "ctrl+k", "ctrl+x", "ctrl+y", "ctrl+z")
         self._session = page.session
-        self._synced: tuple[str | None, int] = (
-            None,
-            0,
-        )  # the session's text and cursor when last in step
-        self._own_text, self._own_cursor = "", 0  # the box's, at that time
+        # The session's text and cursor when the two last agreed, and the box's own at that time.
+        # Comparing with these shows which side has changed since.
+        self._synced: tuple[str | None, int] = (None, 0)
+        self._own_text, self._own_cursor = "", 0
 
     def tell_session(self) -> None:
         """Passes on what the user has typed, or where they have put the cursor."""
         text, cursor = self.text, self._lines.get_index_from_location(self.cursor_location)
         session = self._session
-        if self._synced[0] != session.typed.text:  # A new input is on its way to the box.
+        if self._synced[0] != session.typed.text:  # The box has yet to show a newer input.
             return
         if text != self._own_text:
             session.type(text, cursor)
@@ -52,7 +51,7 @@ class InputBox(TextBox):
             self.load_text(typable(text))
             self._own_text = self.text
         if (text, cursor) != self._synced:
-            # After the selected word, where typing goes on from it.
+            # A cursor at a word's start moves to its end, so that typing continues the word.
             word = session.selection and session.selection.word
             self._synced = text, cursor
             self._own_cursor = min(word.end, len(text)) if word and word.start == cursor else cursor
@@ -70,7 +69,8 @@ class InputBox(TextBox):
         self.styles.height = 2 + min(self.wrapped_document.height, most)
 
     async def on_event(self, event: events.Event) -> None:
-        # At once, and not by a message, so that a command sees the keys typed just before it.
+        # The session is told here, and not by a queued message, so that a command always sees
+        # the keys that were typed before it.
         if isinstance(event, events.Key):
             self.follow_session()
         await super().on_event(event)
