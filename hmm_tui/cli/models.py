@@ -48,13 +48,13 @@ def command(
     if import_file or rename or delete:
         return
     if as_json:
-        output.write_json(map(_described, store.listings()))
+        output.write_json(map(_describe_listing, store.listings()))
     else:
         output.show(_table(store.listings()))
         output.note(f"\nSaved models: {saved_models_folder()}\nSamples: {SAMPLES}")
 
 
-def _described(listing: store.Listing) -> dict[str, object]:
+def _describe_listing(listing: store.Listing) -> dict[str, object]:
     entry, model, problem = listing
     place = {"name": entry.name, "path": str(entry.path), "bundled": entry.bundled}
     if model is None:

@@ -92,8 +92,8 @@ def _as_toml(entries: dict[str, Any]) -> str:
             return tomlkit.item(list(entry)).multiline(True)  # a row a line
         return entry
 
-    return tomlkit.dumps(item(msgspec.to_builtins(entries, enc_hook=_listed)))
+    return tomlkit.dumps(item(msgspec.to_builtins(entries, enc_hook=_array_to_list)))
 
 
-def _listed(array: np.ndarray[Any, Any]) -> Any:
+def _array_to_list(array: np.ndarray[Any, Any]) -> Any:
     return array.tolist()

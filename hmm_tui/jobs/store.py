@@ -11,10 +11,11 @@ from hmm_tui.formats.folders import BUNDLED_MODELS, expand_home, saved_models_fo
 from hmm_tui.jobs.kinds import Model
 from hmm_tui.jobs.model_file import SUFFIXES, read_model, suffix_for, write_model
 from hmm_tui.support.errors import InputError
+from hmm_tui.support.limits import MAX_NAME_CHARACTERS
 
 DEFAULT_MODEL = "vi"
 
-_NAME = re.compile(r"\w([\w .+=,()-]{0,58}[\w)])?")
+_NAME = re.compile(rf"\w([\w .+=,()-]{{0,{MAX_NAME_CHARACTERS - 2}}}[\w)])?")
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 NameOrPath = str | os.PathLike[str]
@@ -81,8 +82,8 @@ def require_savable(target: NameOrPath, *, overwrite: bool = False) -> None:
         return
     if not _NAME.fullmatch(_to_nfc(str(target))) or _WINDOWS_DEVICE.fullmatch(str(target)):
         raise InputError(
-            f"'{target}' can't be a model's name. Use up to 60 letters, digits, spaces, '-', '_' "
-            f"and '.', or give a path with a folder in it."
+            f"'{target}' can't be a model's name. Use up to {MAX_NAME_CHARACTERS} letters, digits, "
+            "spaces, '-', '_' and '.', or give a path with a folder in it."
         )
     if not overwrite and (entry := _entry(str(target))):
         if entry.bundled:
@@ -151,7 +152,7 @@ def _to_nfc(name: str) -> str:
 
 
 def _key(name: str) -> str:
-    """Names that some file system takes for the same are the same everywhere."""
+    """Ignores case and Unicode form, as some file systems do, so names match on any system."""
     return _to_nfc(name).casefold()
 
 

@@ -75,6 +75,7 @@ class Reader:
 
     def __init__(self, edges: int = 0) -> None:
         self.edges = edges  # into one step of the lattice
+        # Callers use these two cached forms, so an unchanged block or sentence costs nothing.
         self.sentences = lru_cache(maxsize=256)(self.split)
         self.decode = lru_cache(maxsize=128)(self._decode)
 

@@ -40,7 +40,7 @@ class Finding(NamedTuple):
 
 
 def check_fit(hmms: Sequence[HMM], data: Sequences, *, with_residuals: bool) -> list[Finding]:
-    """`hmms` are one model's, one for each class. Of the faults in the data, the gravest."""
+    """`hmms` has a model's HMM for each class. Only the data's worst kind of fault is given."""
     first = hmms[0]
     states = sum(hmm.states for hmm in hmms)
     if len(data.frames) < _FEWEST_FRAMES or states > _MOST_STATES:
@@ -66,7 +66,7 @@ def check_fit(hmms: Sequence[HMM], data: Sequences, *, with_residuals: bool) -> 
 
 
 def _find_endless_states(hmm: HMM, frames: int) -> Iterator[Finding]:
-    """A state with no way out at all was meant so."""
+    """States that are almost never left. One with no exit at all is absorbing by design."""
     stays = hmm.chain.dwell_times()
     for state in np.flatnonzero(np.isfinite(stays) & (stays > max(_ENDLESS, 100 * frames))):
         yield Finding(Fault.NEVER_LEFT, int(state))

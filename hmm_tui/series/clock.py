@@ -44,7 +44,7 @@ class Clock:
 
 
 def clock_of(columns: Sequence[Column]) -> Clock:
-    """The coarsest column comes first, and each of the others divides the ticks so far."""
+    """One time for each row, from columns given coarsest first, such as year, month and day."""
     times = _times_in(columns[0])
     for finer in map(_times_in, columns[1:]):
         tick, step = (np.diff(np.unique(each)).min(initial=DAY) for each in (times, finer))
@@ -100,7 +100,7 @@ def is_calendar_part(column: Column) -> bool:
 
 
 def _choose_dates(columns: list[Column]) -> Clock | None:
-    """Of several, the finest that is named only for time, or else that the rows follow."""
+    """Of several date columns, prefers a name like `time`, many values, then sorted rows."""
     columns = [column for column in columns if hint_of(column.name) <= Hint.TIME] or columns
     clocks = [clock_of([column]) for column in columns]
     if len(clocks) < 2:
@@ -143,14 +143,15 @@ def _rank(column: Column) -> tuple[Hint, int]:
 
 
 def _orders_rows(column: Column, keys: list[Ints]) -> bool:
-    """It is in order for each owner or, if the rows are shuffled, gives each a tick only once."""
+    """Whether it is in order within each id or, in shuffled rows, repeats no time for an id."""
     hint, times = _rank(column)[0], clock_of([column]).times
     if _is_ordered(times, keys, hint):
         return True
     ticks, uses = np.unique(times, return_counts=True)
     if hint is Hint.TIMED or len(ticks) < 2:
         return False
-    # In a panel every tick has as many rows. So has every lap of a race, but laps are few.
+    # In panel data, every time has the same number of rows. So has each lap of a race, so a
+    # counter must also have more values than rows per value.
     is_panel = uses.min() == uses.max() > 1 and hint < Hint.PART
     if is_panel and len(ticks) > (uses[0] if hint is Hint.COUNTER else 2):
         return True
@@ -185,7 +186,10 @@ def _divides_ticks(column: Column, clock: Clock, keys: list[Ints]) -> bool:
 
 
 def _is_ordered(times: Floats, keys: list[Ints], hint: Hint) -> bool:
-    """It runs one way, for each owner or in the file. Unless it names a time, it seldom rests."""
+    """Whether the times run one way, through the file or within each id.
+
+    A column that isn't named as a time must also change on most rows.
+    """
     return any(
         runs_one_way(steps) and (hint <= Hint.TIMED or 2 * np.count_nonzero(steps) > len(steps))
         for steps in (np.diff(times), steps_within(times, keys))

@@ -35,7 +35,7 @@ class _Likeness(IntEnum):
 def find_ids(
     columns: Sequence[Column], clock: Clock | None, given: Sequence[Column], *, may_ask: bool
 ) -> list[Column]:
-    """Ids by name, then any that part the rows which share a time, and else ids by their cells."""
+    """Columns named as ids, plus any that separate rows of one time; or else by their cells."""
     ids = list(given)
     named = [] if given else list(filter(is_named_like_id, columns))
     for column in sorted(named, key=lambda c: (-hint_of(c.name), -id_codes(c).max())):
@@ -44,13 +44,16 @@ def find_ids(
     if not (clock and clock.is_regular):
         others = [column for column in columns if column not in ids and _could_be_id(column)]
         others.sort(key=lambda c: (c not in named, c.kind.holds_numbers, c.name))
-        ids += _part_ties(others, ids, clock) if clock else []
+        ids += _find_tie_breakers(others, ids, clock) if clock else []
         ids = ids or _find_by_cells(others, clock, may_ask)
     return ids or [column for column in named if not id_codes(column).any()][:1]
 
 
 def check_nesting(ids: list[Column], clock: Clock) -> None:
-    """Asks about numberings that nest: overs hold balls just as recordings hold samples."""
+    """Raises AmbiguousInputError if an id could as well be a part of the time.
+
+    Two nested counters may be recording and sample, or lap and step within one sequence.
+    """
     hint = hint_of(clock.columns[-1].name)
     is_calendar = hint <= Hint.DAY or _has_whole_days(clock)
     column = max(ids, key=lambda column: count_runs(id_codes(column)))
@@ -90,7 +93,11 @@ def _find_by_cells(columns: list[Column], clock: Clock | None, may_ask: bool) ->
 
 
 def _is_id(column: Column, ids: list[Column], clock: Clock | None, *, may_ask: bool) -> bool | None:
-    """None in doubt. The better its values lie for an id, the less it need look like one."""
+    """Whether the column is an id, or None in doubt.
+
+    The way its values are arranged sets two thresholds, `sure` and `doubtful`, on how much its
+    name and cells must look like an id's.
+    """
     own, outer = id_codes(column), list(map(id_codes, ids))
     codes = combine(*outer, own)
     rows, values = len(codes), codes.max() + 1
@@ -129,7 +136,7 @@ def _judge_likeness(column: Column, clock: Clock | None) -> _Likeness:
     return _Likeness.NAMES if are_serials or symbols[:3] == ("1", "2", "3") else _Likeness.NUMBERS
 
 
-def _part_ties(columns: list[Column], ids: list[Column], clock: Clock) -> list[Column]:
+def _find_tie_breakers(columns: list[Column], ids: list[Column], clock: Clock) -> list[Column]:
     """The fewest columns within which times repeat far less often than they would by chance."""
     moments = combine(clock.times, *map(id_codes, ids))
     rows, ticks = len(moments), moments.max() + 1
@@ -156,7 +163,7 @@ def _has_whole_days(clock: Clock) -> bool:
 
 
 def _could_be_id(column: Column) -> bool:
-    """Its values recur."""
+    """Whether its values recur."""
     if hint_of(column.name) in (Hint.DAY, Hint.COUNTER) or says(column.text(0), _PARTS_OF_A_DAY):
         return False
     if (values := numbers_in(column)) is not None:

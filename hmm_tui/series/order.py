@@ -28,17 +28,19 @@ class RowOrder(NamedTuple):
 def order_rows(
     table: Table, taken: Collection[Column], time: str, sequence: str, *, may_ask: bool = False
 ) -> RowOrder:
-    """`time` and `sequence` are as their options take them. Columns that are `taken` are neither.
+    """Finds the clock and the id columns, and sorts the rows by them.
 
-    With `may_ask`, as in training, a column that only might be an id brings a question.
+    `time` and `sequence` are the values of --time and --sequence; "" means find them. The columns
+    in `taken` are observations or labels, so they are never chosen. With `may_ask`, as in
+    training, a column that only might be an id raises AmbiguousInputError.
     """
     if len(table.columns) == 1:
         numbers = map(str, range(1, len(table.offsets)))
         return RowOrder(table.offsets, table.sequence_names or tuple(numbers))
-    ids = table.listed(sequence)
-    parts = table.listed(time)
-    free = [column for column in table.columns if column not in (*taken, *ids, *parts)]
-    clock = clock_of(parts) if parts else None
+    ids = table.find_listed(sequence)
+    time_columns = table.find_listed(time)
+    free = [column for column in table.columns if column not in (*taken, *ids, *time_columns)]
+    clock = clock_of(time_columns) if time_columns else None
     if not time:
         clock = find_clock(free, [*ids, *filter(is_named_like_id, free)])
     if sequence != NO_COLUMN:
@@ -46,7 +48,7 @@ def order_rows(
         ids = find_ids(free, clock, ids, may_ask=may_ask)
     if clock and ids and not time and not sequence:
         check_nesting(ids, clock)
-    rows, starts, notes = _gather(table, ids, clock)
+    rows, starts, notes = _gather_sequences(table, ids, clock)
     if clock:
         rows, starts, more = _sort_by_time(clock, rows, starts, may_restart=sequence != NO_COLUMN)
         notes += more
@@ -64,7 +66,9 @@ def order_rows(
     return RowOrder(np.append(starts, len(table)), names, moved, clock, tuple(ids), tuple(notes))
 
 
-def _gather(table: Table, ids: list[Column], clock: Clock | None) -> tuple[Ints, Ints, list[str]]:
+def _gather_sequences(
+    table: Table, ids: list[Column], clock: Clock | None
+) -> tuple[Ints, Ints, list[str]]:
     """The rows with each sequence's together, and where each begins."""
     rows = np.arange(len(table))
     if not ids:
@@ -102,7 +106,7 @@ def _sort_by_time(
     if not (steps < 0).any():
         return rows, starts, notes
     direction = -1 if np.sign(steps).sum() < 0 else 1
-    restarts = _restarts(clock, direction * times, direction * steps, starts)
+    restarts = _find_restarts(clock, direction * times, direction * steps, starts)
     if may_restart and len(restarts):
         starts = np.union1d(starts, restarts)
         steps[restarts - 1] = 0
@@ -126,7 +130,7 @@ def _undo_clock_changes(times: Floats) -> Floats:
     return times + 3600 * hours
 
 
-def _restarts(clock: Clock, times: Floats, steps: Floats, starts: Ints) -> Ints:
+def _find_restarts(clock: Clock, times: Floats, steps: Floats, starts: Ints) -> Ints:
     """Where the clock goes back to about where it began. Rows that are only out of order don't."""
     backs = np.flatnonzero(steps < 0) + 1
     if len(backs) == 0 or 1.5 * len(backs) > np.count_nonzero(steps > 0) + 1:

@@ -16,7 +16,7 @@ from hmm_tui.series.order import RowOrder, order_rows
 from hmm_tui.series.patterns import fill_down, run_starts
 from hmm_tui.series.roles import Roles, resolve_roles
 from hmm_tui.series.schema import Schema
-from hmm_tui.series.symbols import frames_of, holds_mostly, recoded
+from hmm_tui.series.symbols import frames_of, holds_mostly, recode_symbols
 from hmm_tui.support.arrays import Ints
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.limits import MAX_COUNT, MAX_OBSERVATION
@@ -26,7 +26,10 @@ from hmm_tui.support.quoting import listed, quoted
 
 @dataclass(frozen=True, eq=False)
 class Recording:
-    """`data`, and where in `table` it came from. Frames count through all the sequences."""
+    """The observations (`data`), and the rows and columns of `table` that they came from.
+
+    A frame's number runs on through all the sequences.
+    """
 
     table: Table
     data: Sequences
@@ -70,7 +73,7 @@ class Recording:
         fitting = (c for c in texts if c not in self.columns and holds_mostly(c, self.model_labels))
         if (column := self.label_column or next(fitting, None)) is None:
             return None
-        codes, names = recoded(column.codes(), self.model_labels)
+        codes, names = recode_symbols(column.codes(), self.model_labels)
         return Codes(codes if self.rows is None else codes[self.rows], names)
 
     def span(self, sequence: int) -> slice:
@@ -128,7 +131,10 @@ def recording_of(
     order: RowOrder | None = None,
     are_counts: bool = False,
 ) -> Recording:
-    """`labels` are the model's. The label, id and time columns that it remembers may be absent."""
+    """Picks the schema's columns, and cuts their rows into sequences in time order.
+
+    `labels` are the model's. The schema's label, id and time columns may be absent from the table.
+    """
     is_wide = len(table.columns) > 1
     label = table.find(schema.label_column) if schema.label_column and is_wide else None
     columns = observed_columns(table, schema)
@@ -162,7 +168,11 @@ def observed_columns(table: Table, schema: Schema) -> list[Column]:
     label, sequence, time = map(
         table.keep_present, (schema.label_column, schema.sequence_column, schema.time_column)
     )
-    free = [c for c in table.columns if c not in (*table.listed(label), *table.listed(sequence))]
+    free = [
+        c
+        for c in table.columns
+        if c not in (*table.find_listed(label), *table.find_listed(sequence))
+    ]
     if schema.symbols:
         fitting = [column for column in free if holds_mostly(column, schema.symbols)]
     else:

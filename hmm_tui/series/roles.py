@@ -43,11 +43,12 @@ def resolve_roles(
 ) -> ResolvedRoles:
     first = tables[0]
     truth = [first.column(name) for name in (asked.label, asked.class_column) if name]
-    named = [*map(first.column, asked.columns), *truth, *first.listed(asked.sequence)]
+    named = [*map(first.column, asked.columns), *truth, *first.find_listed(asked.sequence)]
     if twice := [column for column in named if named.count(column) > 1]:
         raise InputError(f"The column {quoted(twice[0].name)} is named twice. Give it one role.")
     orders = [
-        order_rows(t, _taken(t, asked), asked.time, asked.sequence, may_ask=may_ask) for t in tables
+        order_rows(t, _reserve_columns(t, asked), asked.time, asked.sequence, may_ask=may_ask)
+        for t in tables
     ]
     reasons = {}
     for column in first.columns:
@@ -58,7 +59,9 @@ def resolve_roles(
             ]
             found = [_why_left_out(c, order) for c, order in [(column, orders[0]), *same] if c]
             reasons[column] = found[0] if all(found) or found[0] != _CONSTANT else ""
-    columns = list(map(first.column, asked.columns)) or _observed(first, reasons, wants_symbols)
+    columns = list(map(first.column, asked.columns)) or _choose_observations(
+        first, reasons, wants_symbols
+    )
     roles = replace(
         asked,
         columns=tuple(column.name for column in columns),
@@ -95,7 +98,7 @@ def suggest_roles(table: Table) -> Roles:
     return Roles()
 
 
-def _taken(table: Table, asked: Roles) -> list[Column]:
+def _reserve_columns(table: Table, asked: Roles) -> list[Column]:
     """What can be neither the clock nor an id, such as the only column that could be observed."""
     names = filter(None, (asked.label, asked.class_column))
     truth = [column for column in map(table.find, names) if column]
@@ -111,7 +114,9 @@ def _taken(table: Table, asked: Roles) -> list[Column]:
     )
 
 
-def _observed(table: Table, reasons: dict[Column, str], wants_symbols: bool) -> list[Column]:
+def _choose_observations(
+    table: Table, reasons: dict[Column, str], wants_symbols: bool
+) -> list[Column]:
     """The measurements or, if there are none, the best of what is left."""
     if len(table.columns) == 1 and reasons and table.columns[0].kind is not ColumnKind.EMPTY:
         return list(reasons)

@@ -20,7 +20,7 @@ _SAME_BASE = {"U": "T", "T": "U"}
 _MOST_UNCERTAIN = 0.1  # N and X aside, the share of a real DNA sequence that is uncertain
 
 
-def recoded(found: Codes, known: Sequence[str]) -> Codes:
+def recode_symbols(found: Codes, known: Sequence[str]) -> Codes:
     """With `known` first among the symbols, and then whatever else was found."""
     strangers = np.flatnonzero(indices_in(known, found.symbols) == UNKNOWN)
     symbols = (*known, *distinct([found.symbols[index] for index in strangers]))

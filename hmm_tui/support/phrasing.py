@@ -32,15 +32,15 @@ def times(log_ratio: float) -> str:
     ratio = math.exp(log_ratio)
     for size, name in ((1e12, "trillion"), (1e9, "billion"), (1e6, "million")):
         if ratio >= size:
-            return f"{_rounded(ratio / size)} {name} times"
-    return f"{ratio:.2f} times" if ratio < 1.1 else f"{_rounded(ratio)} times"
+            return f"{_format_factor(ratio / size)} {name} times"
+    return f"{ratio:.2f} times" if ratio < 1.1 else f"{_format_factor(ratio)} times"
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-def _rounded(number: float) -> str:
+def _format_factor(number: float) -> str:
     return f"{number:.1f}" if number < 9.95 else f"{number:,.0f}"
 
 

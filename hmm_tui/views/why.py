@@ -50,7 +50,7 @@ def why_title(explanation: Explanation, width: int) -> str:
 
 
 def why_lines(explanation: Explanation, width: int, height: int) -> list[Text]:
-    """To fit the height, the blank lines go, and then the words over the paths."""
+    """Where the height is short, leaves out the blank lines, then the words above the paths."""
     words = hanging("", printable(reason(explanation)), width)
     if explanation.rival is None:
         return words
@@ -61,7 +61,11 @@ def why_lines(explanation: Explanation, width: int, height: int) -> list[Text]:
     spare = height - len(words) - len(paths) - len(terms)
     if spare < 0 and len(explanation.changed) == 1 and explanation.scored.is_text:
         paths = paths[-2:]
-    return [*words, *[Text()] * (spare > 0), *paths, *[Text()] * (spare > 1), *terms]
+    if spare > 0:
+        paths.insert(0, Text())
+    if spare > 1:
+        paths.append(Text())
+    return [*words, *paths, *terms]
 
 
 def evidence_behind(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from hmm_tui.bio.genes.candidates import Candidates
+from hmm_tui.bio.genes.candidates import CandidateGenes
 from hmm_tui.bio.genes.coding import CLASSES
 from hmm_tui.bio.genes.genetic_code import list_amino_acids
 from hmm_tui.bio.genes.genome import CODONS, Genome
@@ -49,7 +49,7 @@ class Annotation:
     """A sequence of genes, in the genome's order. A row is an index of `candidates`."""
 
     model: GeneModel
-    candidates: Candidates
+    candidates: CandidateGenes
     terms: Floats  # log odds, by term and row
     classes: Ints
     parses: Parses
@@ -136,7 +136,7 @@ class Annotation:
         return names
 
 
-def annotate(model: GeneModel, candidates: Candidates) -> Annotation:
+def annotate(model: GeneModel, candidates: CandidateGenes) -> Annotation:
     coding, classes = model.coding.score(candidates)
     terms = np.vstack([coding, model.lengths.score(candidates), model.starts.score(candidates)])
     kept = np.flatnonzero(terms.sum(0) > _LEAST_SCORE)

@@ -18,7 +18,7 @@ _START, _STOP, _EDGE = 1, 2, 3
 
 
 @dataclass(frozen=True, eq=False)
-class Candidates:
+class CandidateGenes:
     """Those of one open reading frame are neighbours, the shortest first."""
 
     genome: Genome
@@ -68,13 +68,13 @@ class Candidates:
         return np.cumsum(np.diff(self.ends, prepend=self.ends[:1]) != 0)
 
 
-def find_candidates(genome: Genome, code: int) -> Candidates:
+def find_candidates(genome: Genome, code: int) -> CandidateGenes:
     roles = (mark_starts() * _START + mark_stops(code) * _STOP).astype(np.uint8)
     roles[OUTSIDE] = _EDGE
     # No sequence has start codons closer than GTGTG has.
     starts, ends = np.empty((2, genome.span + 1), dtype=np.int64)
     count = _scan_frames.sized(len(genome.codons))(genome.codons, roles, starts, ends)
-    return Candidates(genome, code, starts[:count].copy(), ends[:count].copy())
+    return CandidateGenes(genome, code, starts[:count].copy(), ends[:count].copy())
 
 
 def is_dense_with_genes(genome: Genome) -> bool:

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from hmm_tui.bio.genes.candidates import Candidates
+from hmm_tui.bio.genes.candidates import CandidateGenes
 from hmm_tui.bio.genes.genetic_code import mark_stops
 from hmm_tui.bio.genes.genome import CODONS, N_CODES, Codons, Genome
 from hmm_tui.compute.jit import Kernel, helper, natural
@@ -38,7 +38,7 @@ class CodingModel:
         table[:64, :64] = np.moveaxis(self.genes - self.background, 0, -1)
         return COMPOSITION_WEIGHT * table
 
-    def score(self, candidates: Candidates) -> tuple[Floats, Ints]:
+    def score(self, candidates: CandidateGenes) -> tuple[Floats, Ints]:
         """Each one's log odds in its best class, and that class."""
         scores, classes = np.empty(len(candidates)), np.empty(len(candidates), dtype=np.int64)
         codons, table = candidates.genome.codons, self.log_odds.reshape(-1, len(CLASSES))
@@ -49,7 +49,7 @@ class CodingModel:
         return scores, classes
 
     @classmethod
-    def estimate(cls, genes: Candidates, classes: Ints, anywhere: Floats) -> Self:
+    def estimate(cls, genes: CandidateGenes, classes: Ints, anywhere: Floats) -> Self:
         """`anywhere` counts the genome's pairs of codons."""
         is_stop = mark_stops(genes.code)[:64]
         members = [classes == index for index in range(len(CLASSES))]
@@ -70,7 +70,7 @@ class CodingModel:
         )
 
 
-def split_by_composition(genes: Candidates) -> Ints:
+def split_by_composition(genes: CandidateGenes) -> Ints:
     """First classes. Genes that came from other species are mostly poorer in G and C."""
     steps = (np.linspace(0, 1, 100) * (genes.lengths[:, None] - 1)).astype(np.int64)
     shares = np.append(GC_OF_CODON, [0.5, 0.5])[

@@ -5,7 +5,7 @@ from math import log1p
 
 import numpy as np
 
-from hmm_tui.bio.genes.candidates import SHORTEST_GENE, Candidates
+from hmm_tui.bio.genes.candidates import SHORTEST_GENE, CandidateGenes
 from hmm_tui.bio.genes.genetic_code import mark_starts
 from hmm_tui.bio.genes.genome import OUTSIDE
 from hmm_tui.support.arrays import Floats, Ints
@@ -41,7 +41,7 @@ class LengthModel:
         density: Floats = sizes ** (self.shape - 1) * np.exp(-self.shape * sizes) + 1e-30
         return density / float(density.sum())
 
-    def score(self, candidates: Candidates) -> Floats:
+    def score(self, candidates: CandidateGenes) -> Floats:
         """The log odds of a gene, from only the length of its open frame."""
         whole = self.probabilities
         # A gene that runs off the sequence may have any greater length.
@@ -64,7 +64,7 @@ class LengthModel:
         return scores - (lengths - 2) * by_chance
 
 
-def estimate_lengths(genes: Candidates) -> tuple[float, float]:
+def estimate_lengths(genes: CandidateGenes) -> tuple[float, float]:
     """The mean and the shape, from genes that had room to be long: a short contig has few such."""
     genome = genes.genome
     records = genome.find_records(genes.lefts)
@@ -76,7 +76,7 @@ def estimate_lengths(genes: Candidates) -> tuple[float, float]:
     return float(lengths.mean()), min(float(lengths.mean() ** 2 / lengths.var()), _LARGEST_SHAPE)
 
 
-def _measure_gaps(genes: Candidates) -> tuple[Ints, Ints]:
+def _measure_gaps(genes: CandidateGenes) -> tuple[Ints, Ints]:
     """The orientation of each pair of neighbours, and the bases between them."""
     order = np.argsort(genes.lefts)
     strands = genes.is_reverse[order].astype(np.int64)
@@ -92,7 +92,7 @@ def guess_spacing() -> Floats:
     return np.tile(np.minimum(GAP_EDGES[:-1], 0) / 10, (len(ORIENTATIONS), 1))
 
 
-def estimate_spacing(genes: Candidates, start_rate: float) -> tuple[Floats, float]:
+def estimate_spacing(genes: CandidateGenes, start_rate: float) -> tuple[Floats, float]:
     """The log odds of each gap, in each orientation, against a far one; and a far gene's rate."""
     orientations, gaps = _measure_gaps(genes)
     far = gaps[gaps >= FAR] - FAR

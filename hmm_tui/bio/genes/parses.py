@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmm_tui.bio.genes.candidates import Candidates
+from hmm_tui.bio.genes.candidates import CandidateGenes
 from hmm_tui.bio.genes.layout import FAR, LONGEST_OVERLAP, tabulate_spacing
 from hmm_tui.compute.jit import Kernel, helper
 from hmm_tui.support.arrays import Bools, Floats, Ints
@@ -35,7 +35,7 @@ class _Sweep(NamedTuple):
 class Parses:
     """All the parses of some candidates. Each method takes their scores."""
 
-    def __init__(self, candidates: Candidates, spacing: Floats) -> None:
+    def __init__(self, candidates: CandidateGenes, spacing: Floats) -> None:
         self._candidates = candidates
         self._gap_scores = tabulate_spacing(spacing)
         self._forward = _order(

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from hmm_tui.bio.genes.candidates import Candidates
+from hmm_tui.bio.genes.candidates import CandidateGenes
 from hmm_tui.bio.genes.coding import COMPOSITION_WEIGHT
 from hmm_tui.bio.genes.genetic_code import STARTS
 from hmm_tui.bio.genes.genome import BASES, N_CODES, UNKNOWN, Codons
@@ -78,7 +78,7 @@ class StartModel:
     site: RibosomeSite
     neighbours: Floats  # log odds of each triplet, at each of NEIGHBOURS
 
-    def score(self, candidates: Candidates) -> Floats:
+    def score(self, candidates: CandidateGenes) -> Floats:
         """Rows of log odds: for the codon, the site and the neighbours."""
         codons, starts = candidates.genome.codons, candidates.starts
         site_odds = np.ones((N_CODES, N_CODES))
@@ -95,7 +95,7 @@ class StartModel:
 
     @classmethod
     def estimate(
-        cls, genes: Candidates, weights: Floats, anywhere: Floats, before: Self | None
+        cls, genes: CandidateGenes, weights: Floats, anywhere: Floats, before: Self | None
     ) -> Self:
         """`weights` are the genes' posteriors. `anywhere` counts the genome's pairs of codons."""
         weights, genes = weights[genes.has_start], genes.select(genes.has_start)
@@ -129,7 +129,7 @@ class StartModel:
         )
 
 
-def score_start_codons(candidates: Candidates, odds: Floats) -> Floats:
+def score_start_codons(candidates: CandidateGenes, odds: Floats) -> Floats:
     """From the odds of ATG, GTG and TTG."""
     scores = np.zeros(N_CODES)
     scores[STARTS] = np.log(odds)

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec.structs import replace as replace_fields
 
 from hmm_tui.bio.genes.annotation import Annotation, annotate
-from hmm_tui.bio.genes.candidates import Candidates, find_candidates
+from hmm_tui.bio.genes.candidates import CandidateGenes, find_candidates
 from hmm_tui.bio.genes.coding import CodingModel, count_all_pairs, split_by_composition
 from hmm_tui.bio.genes.genetic_code import MYCOPLASMA, STANDARD, STARTS, TGA, mark_stops
 from hmm_tui.bio.genes.genome import Genome, GenomeLike, as_genome
@@ -25,7 +25,7 @@ _FEWEST_GENES = 10
 _LEAST_CODING_SHARE = 0.25  # Even a decaying genome has more, so these would be chance frames.
 _FULL_ROUNDS = 4
 _SEED_CODONS = 100  # The first genes are frames of at least this length.
-_HOPELESS = -10.0  # Candidates below this score sit out the later rounds.
+_HOPELESS = -10.0  # Candidates below this score are left out of later rounds.
 _LEAST_POSTERIOR = 0.03
 _USUAL_STARTS = np.array([0.75, 0.17, 0.08])  # ATG, GTG and TTG, until they are learnt
 _READ_THROUGH = 30  # codons
@@ -56,7 +56,7 @@ def train_gene_model(
 
 def _train(
     genome: Genome, code: int | None, provenance: Provenance, progress: Progress
-) -> tuple[GeneModel, Candidates]:
+) -> tuple[GeneModel, CandidateGenes]:
     if genome.known_bases < MIN_GENOME_BASES:
         raise InputError(
             f"{genome.name} has {counted(genome.known_bases, 'known base')}, and training needs "

@@ -31,7 +31,7 @@ def format_sentence(
         return json.dumps(found, ensure_ascii=False) + "\n"
     pairs = zip(words, tags, strict=True)
     if format is CorpusFormat.SLASHED:
-        return " ".join(_slashed(word, tag) for word, tag in pairs) + "\n"
+        return " ".join(_join_word_and_tag(word, tag) for word, tag in pairs) + "\n"
     if not words:
         return ""
     if format is CorpusFormat.COLUMNS:
@@ -48,7 +48,7 @@ def _cell(text: str) -> str:
     return as_spreadsheet_text(_one_line(text))
 
 
-def _slashed(word: str, tag: str) -> str:
+def _join_word_and_tag(word: str, tag: str) -> str:
     if ("/" in tag and (word, tag) != ("/", "/")) or " " in tag:
         raise InputError(
             f"The tag {quoted(tag)} has a slash or a space, so it can't be written as word/TAG. "

@@ -191,7 +191,7 @@ class TextColumn(Column):
 
     @cached_property
     def _sample(self) -> list[str]:
-        """Filled cells from all through the column."""
+        """Cells that aren't empty, from all through the column."""
         spread = self._pieces[:: -(-len(self._pieces) // _SAMPLE_PIECES)]
         samples = (sample for sample in map(_sample_of, self._pieces) if sample)
         return [cell for piece in spread for cell in _sample_of(piece)] or next(samples, [])

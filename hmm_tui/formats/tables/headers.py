@@ -65,10 +65,10 @@ def join_headings(rows: list[list[str]]) -> list[str]:
     A row that says the same above every column, such as one ticker, is left out.
     """
     columns = [list(parts) for parts in zip(*rows, strict=True)]
-    stacked = [parts for parts in columns if len(_filled(parts)) > 1]
+    stacked = [parts for parts in columns if len(_drop_empty(parts)) > 1]
     telling = [at for at in range(len(rows)) if len({parts[at] for parts in stacked}) > 1] or [0]
     return [
-        " ".join(_filled([parts[at] for at in telling]) or _filled(parts)).strip()
+        " ".join(_drop_empty([parts[at] for at in telling]) or _drop_empty(parts)).strip()
         for parts in columns
     ]
 
@@ -88,13 +88,13 @@ def stack_header(
         return is_free and any(is_word(cells[column]) for column in values if column < width)
 
     def has_repeats(names: list[str]) -> bool:
-        return len(set(_filled(names))) < len(_filled(names))
+        return len(set(_drop_empty(names))) < len(_drop_empty(names))
 
     first, stop = at, at + 1
     while is_header_row(stop) and stop - at < _MOST_HEADER_ROWS:
         stop += 1
     last = rows[stop - 1].cells
-    names_index = stop > at + 1 and bool(last[0]) and not _filled(last[width // 2 :])
+    names_index = stop > at + 1 and bool(last[0]) and not _drop_empty(last[width // 2 :])
     if not names_index and not has_repeats(rows[at].cells):
         return None
     if stop - at - names_index == 1 and has_repeats(rows[at].cells) and is_header_row(at - 1):
@@ -105,7 +105,7 @@ def stack_header(
     if first < at:  # A merged cell is saved in its first column alone.
         levels[0] = list(accumulate(levels[0], _fill_from_left))
     index = last if names_index else []
-    count = len(_filled(index)) or int(levels[0].count(levels[0][0]) == 1)
+    count = len(_drop_empty(index)) or int(levels[0].count(levels[0][0]) == 1)
     leading = index[:count] or join_headings([cells[:count] for cells in levels[::-1]])
     return range(first, stop), [*leading, *join_headings([cells[count:] for cells in levels])]
 
@@ -120,8 +120,8 @@ def header_in_comment(comment: Row, width: int) -> Row | None:
 
 
 def _header_above_symbols(rows: list[Row], symbols: Sequence[str]) -> int | None:
-    """Names are the words that never come again."""
-    filled = [[cell.strip().casefold() for cell in _filled(row.cells)] for row in rows]
+    """In a table of symbols, the header's words are those that no later row repeats."""
+    filled = [[cell.strip().casefold() for cell in _drop_empty(row.cells)] for row in rows]
     width = max(map(len, filled[len(filled) // 2 :]))
 
     def has_new_words(at: int) -> bool:
@@ -158,7 +158,7 @@ def _top_above_values(rows: list[Row], values: frozenset[int]) -> Top:
                 words.append(cell)
             elif is_value(cell):
                 numbers.append(cell)
-        filled = len(_filled(cells))
+        filled = len(_drop_empty(cells))
         is_wide = 2 * (filled + (not cells[0].strip())) > width
         could_be_setting = words or 2 * len(cells) <= width
         if numbers and filled > width and _has_names_below(below, values):
@@ -186,7 +186,7 @@ def _top_above_values(rows: list[Row], values: frozenset[int]) -> Top:
 
 def _is_better_header(row: Row, above: Row) -> bool:
     """Whether the words above were only a title. If not, these are faulty cells."""
-    names, title = _filled(row.cells), _filled(above.cells)
+    names, title = _drop_empty(row.cells), _drop_empty(above.cells)
     if len(set(names)) < len(names) or len(names) < len(title):
         return False
     if len(names) > 1:
@@ -257,7 +257,7 @@ def _fill_from_left(left: str, cell: str) -> str:
     return cell.strip() or left
 
 
-def _filled(cells: list[str]) -> list[str]:
+def _drop_empty(cells: list[str]) -> list[str]:
     return [cell for cell in cells if cell.strip()]
 
 

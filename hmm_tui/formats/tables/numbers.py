@@ -27,14 +27,14 @@ def _decimal_proof(mark: str) -> re.Pattern[str]:
     )
 
 
-def _grouped(mark: str) -> re.Pattern[str]:
+def _grouping_pattern(mark: str) -> re.Pattern[str]:
     group = rf"[{OTHER_MARK[mark]} '’]"
     whole = rf"\d*|[1-9]\d{{0,2}}(?:{group}\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}"
     return re.compile(rf"({whole})(?:{re.escape(mark)}(\d*))?")
 
 
 _PROOFS = {mark: _decimal_proof(mark) for mark in OTHER_MARK}
-_GROUPED = {mark: _grouped(mark) for mark in OTHER_MARK}
+_GROUPED = {mark: _grouping_pattern(mark) for mark in OTHER_MARK}
 _HUNDREDS = re.compile(r"(?:^|\0) *[-−]?[1-9]\d\d *(?![^\0])")
 
 

@@ -31,7 +31,7 @@ class Row(NamedTuple):
     end: int
 
 
-def _delimited(lines: list[str], separator: str) -> tuple[list[str], str]:
+def _unify_separators(lines: list[str], separator: str) -> tuple[list[str], str]:
     """The lines with one character between their cells, and that character."""
     if separator not in _SPACED_CELL:
         return lines, separator or BETWEEN_CELLS
@@ -41,7 +41,7 @@ def _delimited(lines: list[str], separator: str) -> tuple[list[str], str]:
 
 def split_rows(lines: list[str], separator: str, name: str, first_line: int = 1) -> Iterator[Row]:
     """Stops short of a last row whose quote is still open."""
-    lines, delimiter = _delimited(lines, separator)
+    lines, delimiter = _unify_separators(lines, separator)
     reader = csv.reader([*lines, _END], delimiter=delimiter, skipinitialspace=True)
     start = 0
     try:
@@ -72,7 +72,7 @@ def split_plain(text: str, separator: str, width: int) -> list[str] | None:
     if not separator:
         return [text.replace("\n", BETWEEN_CELLS)]
     if separator == WIDE_SPACES and _LONE_SPACE.search(text):
-        lines, separator = _delimited(text.split("\n"), separator)
+        lines, separator = _unify_separators(text.split("\n"), separator)
         text = "".join(lines)[:-1]
     if separator in _SPACED_CELL:
         cells = filter(None, text.replace("\t", " ").replace("\n", " \n ").split(" "))

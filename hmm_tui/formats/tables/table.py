@@ -59,7 +59,7 @@ class Codes(NamedTuple):
 
 
 class Column(ABC):
-    """Any column can be asked for in either form, whatever its kind. Results may be shared."""
+    """A column of any kind gives both `numbers` and `codes`. The arrays may be shared."""
 
     name: str
     is_row_names = False  # The first column of pandas and R, which has no heading.
@@ -156,14 +156,14 @@ class Table:
             )
         raise InputError(f"{self.origin.name} has no column {quoted(name)}. {present}")
 
-    def listed(self, names: str) -> list[Column]:
+    def find_listed(self, names: str) -> list[Column]:
         """The columns that an option names, with commas between them."""
         if names == NO_COLUMN:
             return []
         return list(map(self.column, [names] if names and self.find(names) else split_names(names)))
 
     def keep_present(self, names: str) -> str:
-        """Such an option without the columns that this table lacks."""
+        """An option's list of column names, without those that this table lacks."""
         if names in ("", NO_COLUMN) or self.find(names):
             return names
         return join_names([name for name in split_names(names) if self.find(name)])

@@ -18,17 +18,19 @@ def with_columns(table: Table, added: Mapping[str, Values]) -> Iterator[str]:
     A table that had no rows and columns to keep, such as one from FASTA, is written as a new CSV.
     """
     added = {
-        _unused(name, table): values if isinstance(values, Codes) else values.round(DECIMALS)
+        _find_free_name(name, table): values
+        if isinstance(values, Codes)
+        else values.round(DECIMALS)
         for name, values in added.items()
     }
     if not isinstance(table, Sheet):
         return csv_text(_plain_columns(table) | added)
     if table.original is None:
         raise ValueError("To write a table back, read it with keep_text=True.")
-    return _extended(table.origin.lines, table.original, added)
+    return _extend_lines(table.origin.lines, table.original, added)
 
 
-def _unused(name: str, table: Table) -> str:
+def _find_free_name(name: str, table: Table) -> str:
     taken = set(map(name_key, table.names))
     while name_key(name) in taken:
         name = f"decoded_{name}"
@@ -45,7 +47,9 @@ def _plain_columns(table: Table) -> dict[str, Values]:
     }
 
 
-def _extended(first_lines: Ints, original: Original, added: Mapping[str, Values]) -> Iterator[str]:
+def _extend_lines(
+    first_lines: Ints, original: Original, added: Mapping[str, Values]
+) -> Iterator[str]:
     style = _style_of(original)
     separator, header = style.separator, original.layout.header
     cells = [Cells(values, style) for values in added.values()]

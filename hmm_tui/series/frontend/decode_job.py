@@ -15,11 +15,11 @@ from hmm_tui.series.decoded import Decoded
 from hmm_tui.series.frontend import results
 from hmm_tui.series.frontend.files import (
     TableOptions,
+    add_states_to_table,
     encode_for,
     notes_on,
     read_recording,
     segments_text,
-    written_back,
 )
 from hmm_tui.series.model import SeriesModel
 from hmm_tui.views.log_scores import format_log_score
@@ -51,7 +51,7 @@ class DecodedRecording(Result):
         if self.segments:
             pieces = segments_text(self.decoded)
         else:
-            pieces = written_back(self.decoded, self.decoded.posteriors)
+            pieces = add_states_to_table(self.decoded, self.decoded.posteriors)
         return encode_for(self.output, pieces, self.source)
 
     def _table(self) -> Iterator[Piece]:

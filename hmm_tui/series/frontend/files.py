@@ -51,7 +51,7 @@ def read_recording(
     label: str = "",
     **options: Unpack[TableOptions],
 ) -> Recording:
-    """`keep_text` lets `written_back` give the file as it was."""
+    """`keep_text` lets `add_states_to_table` give the file as it was."""
     schema = model.schema
     table = read_series(
         source,
@@ -70,10 +70,13 @@ def recording_for(
     sequence: str = "",
     label: str = "",
 ) -> Recording:
-    """`time`, `sequence` and `label` overrule what the model remembers."""
+    """The model's observations in the table, with notes on any poor fit.
+
+    `time`, `sequence` and `label` name columns, in place of those that the model was trained with.
+    """
     require_frames(table)
     for names in (time, sequence):
-        table.listed(names)  # Unlike the remembered ones, these must be there.
+        table.find_listed(names)  # Raises if a column that the user named is missing.
     schema = replace(
         model.schema,
         label_column=table.column(label).name if label else model.schema.label_column,
@@ -124,7 +127,7 @@ def gaps_note(gaps: int) -> str:
     return f"{counted(gaps, 'gap')}: a missing observation is marginalised, and its frame stays."
 
 
-def written_back(decoded: Decoded, posteriors: Floats | None = None) -> Iterator[str]:
+def add_states_to_table(decoded: Decoded, posteriors: Floats | None = None) -> Iterator[str]:
     """The input's table in pieces, with the state and its confidence added, or else the class."""
     recording = decoded.recording
     frames = recording.in_row_order(np.arange(len(recording)))

@@ -78,7 +78,9 @@ def follow(
         raise InputError("A live stream is read as it comes, so no column can put it in order.")
     tables = follow_series(source, schema.expected_columns, schema.symbols, dialect_in(options))
     for table in filter(len, tables):
-        ids = table.listed(options.get("sequence") or table.keep_present(schema.sequence_column))
+        ids = table.find_listed(
+            options.get("sequence") or table.keep_present(schema.sequence_column)
+        )
         columns = observed_columns(table, schema)
         if table.has_header:  # What a column looks like may change with the rows that arrive.
             schema = replace(schema, columns=tuple(column.name for column in columns))

@@ -119,11 +119,11 @@ def _span_columns(decoded: Decoded, segments: Segments) -> dict[str, Values]:
 
 def _list_rows(columns: dict[str, Values], segments: Segments, sequence: int) -> list[Object]:
     rows = slice(*segments.offsets[sequence : sequence + 2])
-    cells = {key: _listed(values, rows) for key, values in columns.items() if key != "sequence"}
+    cells = {key: _list_cells(values, rows) for key, values in columns.items() if key != "sequence"}
     return [dict(zip(cells, row, strict=True)) for row in zip(*cells.values(), strict=True)]
 
 
-def _listed(values: Values, rows: slice) -> list[Any]:
+def _list_cells(values: Values, rows: slice) -> list[Any]:
     if isinstance(values, Codes):
         return name_labels(values.codes[rows], values.symbols)
     return list(values[rows].tolist())

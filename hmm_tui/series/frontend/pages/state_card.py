@@ -41,7 +41,7 @@ def state_card(model: SeriesModel, state: int, chain_facts: Floats, width: int) 
     if plot.curves:
         yield Text("Mean ± sd, on an axis for all states", "dim")
     for curve in plot.curves[:MOST_CARD_ROWS]:
-        value = f" {_format_mean(curve.mean, curve.spread)} ± {curve.spread:.3g}"
+        value = f" {_format_centre(curve.mean, curve.spread)} ± {curve.spread:.3g}"
         room = max(width - len(value), 1)
         yield fitted(Text(shortened(printable(curve.name), room)), room).append(value, "bold")
         yield _draw_curve(curve, colour)
@@ -56,7 +56,7 @@ def _share(share: float) -> str:
     return "100%" if share == 1 else percent(share)
 
 
-def _format_mean(centre: float, spread: float) -> str:
+def _format_centre(centre: float, spread: float) -> str:
     """With as many digits as its spread makes worth reading."""
     orders = math.log10(abs(centre) / spread) if centre and spread else 0
     return f"{centre:.{min(max(math.ceil(orders) + 2, 3), 12)}g}"

@@ -14,6 +14,7 @@ from hmm_tui.series.classes import ClassModel
 from hmm_tui.series.clock import Clock
 from hmm_tui.series.decoded import Decoded
 from hmm_tui.series.frontend.files import (
+    add_states_to_table,
     encode_for,
     gaps_note,
     matching_note,
@@ -22,7 +23,6 @@ from hmm_tui.series.frontend.files import (
     read_recording,
     require_frames,
     segments_text,
-    written_back,
 )
 from hmm_tui.series.frontend.pages.landmarks import Landmarks
 from hmm_tui.series.matching import match_states
@@ -83,7 +83,7 @@ def decode_again(file: TableFile, method: str, progress: Progress) -> TableFile:
 def encode_result(file: TableFile, path: Path, *, as_segments: bool) -> Iterator[bytes]:
     """The file as it was read, with the states added; or else a row for each segment."""
     assert file.result
-    pieces = (segments_text if as_segments else written_back)(file.result.decoded)
+    pieces = (segments_text if as_segments else add_states_to_table)(file.result.decoded)
     return encode_for(path, pieces, file.source)
 
 
