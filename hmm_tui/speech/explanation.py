@@ -16,7 +16,7 @@ from hmm_tui.support.quoting import quoted
 _MOST_SILENCE = 300  # frames on each side of a word of a string, in which a rival may lie
 
 
-class Stretch(NamedTuple):
+class StateStretch(NamedTuple):
     """Frames that the word spends in one state. Scores are the word's less the rival's."""
 
     start: float  # seconds
@@ -35,11 +35,11 @@ class WordExplanation(NamedTuple):
     word: str
     rival: str
     margin: float  # of the two log scores, which the stretches add up to
-    stretches: list[Stretch]
+    stretches: list[StateStretch]
 
 
 @dataclass(frozen=True, eq=False)
-class WordContest:
+class WordComparison:
     """Every word of the model, tried between the neighbours of one word of a transcript."""
 
     model: Recogniser
@@ -94,7 +94,7 @@ class WordContest:
         steps, seconds = sound.steps[self.frames], sound.spectrogram.frame_seconds
         states, rival_states = number_states(own, topology), number_states(other, topology)
         stretches = [
-            Stretch(
+            StateStretch(
                 round(int(steps[first]) * seconds, 3),
                 round(int(steps[last] + 1) * seconds, 3),
                 int(states[first]),

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import hmm_tui
 from hmm_tui.formats.folders import sample_path
-from hmm_tui.speech.explanation import WordContest
+from hmm_tui.speech.explanation import WordComparison
 from hmm_tui.speech.model import Recogniser
 from hmm_tui.speech.networks import Topology
 from hmm_tui.speech.word_errors import count_errors, pair_words
@@ -55,11 +55,11 @@ def test_a_long_recording_decodes_in_windows_as_it_would_whole(model, monkeypatc
 def test_the_stretches_of_an_explanation_add_up_to_the_margin(model):
     one = model.recognise((np.r_[hiss(1), say("hai", 9), hiss(1)], 8000))
     best, second, _ = one.scores.values()
-    assert WordContest(model, one, 0).explain().margin == pytest.approx(best - second)
+    assert WordComparison(model, one, 0).explain().margin == pytest.approx(best - second)
     string = model.transcribe((say_string(STRING)[0], 8000))
     for transcript, position in [(one, 0), *((string, at) for at in range(4))]:
-        contest = WordContest(model, transcript, position)
-        for found in map(contest.explain, contest.rivals):
+        comparison = WordComparison(model, transcript, position)
+        for found in map(comparison.explain, comparison.rivals):
             assert sum(each.difference for each in found.stretches) == pytest.approx(found.margin)
             assert found.margin > 0
 

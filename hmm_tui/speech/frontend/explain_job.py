@@ -6,7 +6,7 @@ from typing import Any
 
 from hmm_tui.jobs.inputs import Input
 from hmm_tui.jobs.results import Piece, Result, Results
-from hmm_tui.speech.explanation import WordContest, WordExplanation
+from hmm_tui.speech.explanation import WordComparison, WordExplanation
 from hmm_tui.speech.frontend.recordings import decode_any, read_sound
 from hmm_tui.speech.frontend.reports import explanation_lines, state_reason
 from hmm_tui.speech.model import Recogniser
@@ -37,4 +37,4 @@ def explain(model: Recogniser, given: Input, *, at: int, instead: str | None = N
     if at > len(transcript.words):
         found = counted(len(transcript.words), "word")
         raise InputError(f"There is no word {at:,}: {given.name} has {found}.", option="--at")
-    yield ExplainedWord(WordContest(model, transcript, at - 1).explain(rival), model.words)
+    yield ExplainedWord(WordComparison(model, transcript, at - 1).explain(rival), model.words)

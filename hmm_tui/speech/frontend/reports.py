@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from hmm_tui.speech.decoded import Recognition, Transcript
-from hmm_tui.speech.explanation import Stretch, WordExplanation
+from hmm_tui.speech.explanation import StateStretch, WordExplanation
 from hmm_tui.support.phrasing import percent
 from hmm_tui.views.colours import chip
 from hmm_tui.views.columns import fitted
@@ -92,7 +92,7 @@ def explanation_lines(
     yield Text(f"{'  margin, in log score':<{room + 24}}{_format_sums(stretches)}", "bold")
 
 
-def _format_sums(stretches: Sequence[Stretch]) -> str:
+def _format_sums(stretches: Sequence[StateStretch]) -> str:
     emissions = sum(stretch.emissions for stretch in stretches)
     transitions = sum(stretch.transitions for stretch in stretches)
     return f"{emissions:+7.1f}{transitions:+8.1f}{emissions + transitions:+8.1f}"

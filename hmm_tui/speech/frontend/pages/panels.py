@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from hmm_tui.speech.decoded import Transcript
-from hmm_tui.speech.explanation import WordContest, WordExplanation
+from hmm_tui.speech.explanation import WordComparison, WordExplanation
 from hmm_tui.speech.frontend.reports import explanation_lines, score_lines
 from hmm_tui.speech.model import Recogniser
 from hmm_tui.views.colours import chip
@@ -21,7 +21,7 @@ class WordPanels:
         self._model, self._transcript = model, transcript
         self.firsts, self._stops = transcript.frames.T
         self._borders = (self._stops[:-1] + self.firsts[1:]) // 2
-        self._contest = lru_cache(64)(lambda at: WordContest(model, transcript, at))
+        self._comparison = lru_cache(64)(lambda at: WordComparison(model, transcript, at))
         self._explain = lru_cache(64)(self._explain_word)
         self._explain(0, "")  # The page opens on it, and this runs in a job.
 
@@ -36,7 +36,7 @@ class WordPanels:
         )
 
     def show_scores(self, place: FramePlace) -> Panel:
-        words, scores = self._model.words, self._contest(self._find_word(place)).log_scores
+        words, scores = self._model.words, self._comparison(self._find_word(place)).log_scores
         ranked = {words[word]: float(scores[word]) for word in np.argsort(-scores, kind="stable")}
         return Panel("Each word's best path here", lambda width: score_lines(ranked, words))
 
@@ -65,6 +65,6 @@ class WordPanels:
         return int(self._borders.searchsorted(place.frame, side="right"))
 
     def _explain_word(self, position: int, instead: str) -> WordExplanation | None:
-        contest = self._contest(position)
-        asked = (word for word in contest.rivals if self._model.words[word] == instead)
-        return contest.explain(next(asked, None)) if contest.rivals else None
+        comparison = self._comparison(position)
+        asked = (word for word in comparison.rivals if self._model.words[word] == instead)
+        return comparison.explain(next(asked, None)) if comparison.rivals else None
