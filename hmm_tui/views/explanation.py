@@ -34,7 +34,7 @@ def question(explanation: Explanation) -> str:
     return printable(f"Why {names[explanation.label]}{rival}?")
 
 
-def verdict(explanation: Explanation) -> str:
+def describe_margin(explanation: Explanation) -> str:
     margin = explanation.margin
     return f"{times(abs(margin))} {'as likely' if margin > -1e-9 else 'less likely'}"
 
@@ -140,7 +140,7 @@ def terms_table(explanation: Explanation, *, bar_width: int = 10) -> Table:
     if rest_title:
         table.add_row(rest_title, "", "", f"{rest:+.2f}", bar(rest, largest, bar_width))
     table.add_row(
-        "margin", "", "", f"{explanation.margin:+.2f}", verdict(explanation), style="bold"
+        "margin", "", "", f"{explanation.margin:+.2f}", describe_margin(explanation), style="bold"
     )
     return table
 

@@ -17,10 +17,10 @@ from hmm_tui.analysis.walk import Walk
 from hmm_tui.support.limits import MAX_EXPORTED_CELLS
 from hmm_tui.support.phrasing import percent, probability
 from hmm_tui.views.explanation import (
+    describe_margin,
     leading_terms,
     question,
     term_title,
-    verdict,
     whole_explanation,
 )
 from hmm_tui.views.markup import escape_markdown, markdown_table
@@ -77,7 +77,7 @@ def explanation_markdown(decoding: Decoding, explanation: Explanation, model_nam
             for term in leading
         ]
         terms += [[rest_title, "", "", f"{rest:+.6f}", ""]] if rest_title else []
-        terms.append(["margin", "", "", f"{explanation.margin:+.6f}", verdict(explanation)])
+        terms.append(["margin", "", "", f"{explanation.margin:+.6f}", describe_margin(explanation)])
         parts += ["## Terms", _table(["term", "path", "rival", "log ratio", "evidence"], terms)]
     parts += map(escape_markdown, scored.notes(position))
     return "\n\n".join(parts) + "\n"

@@ -3,13 +3,13 @@
 The lines are laid out here, not by Rich's tables, which are too slow to follow every key.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
 from rich.cells import cell_len
 from rich.text import Text
 
-from hmm_tui.analysis.candidates import candidates, evidence_for
+from hmm_tui.analysis.candidates import Candidate, evidence_for
 from hmm_tui.analysis.decoding import Decoding
 from hmm_tui.analysis.explanation import Explanation
 from hmm_tui.analysis.scored_input import Evidence
@@ -19,12 +19,12 @@ from hmm_tui.views.colours import chip
 from hmm_tui.views.columns import fitted, hanging
 from hmm_tui.views.explanation import (
     bar,
+    describe_margin,
     leading_terms,
     question,
     runs,
     silent_routes,
     term_title,
-    verdict,
 )
 from hmm_tui.views.printable import printable
 from hmm_tui.views.reason import reason
@@ -69,11 +69,16 @@ def why_lines(explanation: Explanation, width: int, height: int) -> list[Text]:
 
 
 def evidence_behind(
-    decoding: Decoding, explanation: Explanation, width: int, *, with_facts: bool
+    decoding: Decoding,
+    explanation: Explanation,
+    candidates: Iterable[Candidate],
+    width: int,
+    *,
+    with_facts: bool,
 ) -> Iterator[Text]:
     """The counts behind the scores of the label and of its rival."""
     labels, position = decoding.scored.labels, explanation.position
-    for candidate in candidates(decoding, position):
+    for candidate in candidates:
         if candidate.label not in (explanation.label, explanation.rival_label):
             continue
         yield Text.assemble(
@@ -178,5 +183,5 @@ def _terms(explanation: Explanation, width: int) -> Iterator[Text]:
         if cell_len(title) > titles and term:
             title = term_title(explanation, term, is_brief=True)
         yield Text.assemble(fitted(Text(title), titles), figures, bar(difference, largest, bars))
-    ending = verdict(explanation).ljust(titles + numbers - len(total) - 1)
+    ending = describe_margin(explanation).ljust(titles + numbers - len(total) - 1)
     yield Text(f"{ending} {total}", "bold")

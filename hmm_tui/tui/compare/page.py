@@ -9,6 +9,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from hmm_tui.analysis.candidates import candidates
 from hmm_tui.analysis.decoding import Decoding
 from hmm_tui.analysis.disagreements import comparable, disagreements
 from hmm_tui.analysis.explanation import Explanation
@@ -163,9 +164,10 @@ class ComparePage(Page, can_focus=True):
         for why, name, decoding, explanation in zip(
             self._whys, comparison.names, pair, self._explanations.values(), strict=True
         ):
+            rows = candidates(decoding, explanation.position)
             why.explain(
                 explanation,
-                partial(evidence_behind, decoding, explanation, with_facts=is_wide),
+                partial(evidence_behind, decoding, explanation, rows, with_facts=is_wide),
                 f"{name}: ",
             )
 

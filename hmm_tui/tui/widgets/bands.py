@@ -51,7 +51,7 @@ class BandsPane(ScrollingLines, can_focus=False):
 
     @property
     def capacity(self) -> int:
-        """An upper bound on the number of words that the pane can show."""
+        """A generous estimate of how many words the pane can show."""
         return self.most_lines * self.app.size.width // 14 + 10
 
     def show(self, groups: Sequence[Sequence[Cell]], titles: Sequence[str], selected: int) -> None:

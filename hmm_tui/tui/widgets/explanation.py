@@ -163,7 +163,9 @@ class ExplanationPanes(Across):
             return
         self.explanation = explain(decoding, position, self.label if self.scores.index else None)
         has_pane = self._evidence.display
-        evidence = partial(evidence_behind, decoding, self.explanation, with_facts=has_pane)
+        evidence = partial(
+            evidence_behind, decoding, self.explanation, self._candidates, with_facts=has_pane
+        )
         self.why.hint = "" if has_pane else "Shift+↓ More"
         if has_pane:
             self._evidence.draw(evidence)
