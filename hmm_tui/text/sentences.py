@@ -49,17 +49,17 @@ def locate(
             if type(word) is ContractedWord:
                 start = text.index(word.written, end)
                 first, last = word.span()
-                spans.append((start + first + shift, start + last + shift))
+                spans.append((start + first, start + last))
                 end = start + last if word.place == word.parts - 1 else start
                 continue
-            start = end + 1 if joined[end] == "_" else end
+            start = end + 1 if joined[end] in "_\n" else end
             stop = start + len(word)
             if joined[start:stop] == word and word[0] != "_":
                 end = stop
             else:
                 start, end = _span(text, word, end)
-            spans.append((start + shift, end + shift))
-        located.append(spans)
+            spans.append((start, end))
+        located.append([(start + shift, stop + shift) for start, stop in spans] if shift else spans)
     return located
 
 

@@ -193,8 +193,8 @@ class Splitter:
 
 def _join_tokens(tokens: Sequence[str], joins: Iterator[int | None]) -> list[str]:
     words: list[str] = []
-    for token in tokens:
-        if next(joins):
+    for token, is_joined in zip(tokens, joins, strict=False):  # It takes no join too many.
+        if is_joined:
             words[-1] = f"{words[-1]}_{token}"
         else:
             words.append(token)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum, auto
 from functools import partial
 from itertools import accumulate, chain
@@ -126,7 +126,7 @@ class Tokenizer:
         return tokens
 
     def _cut(self, style: _Style, chunk: str) -> list[str]:
-        if chunk.isalpha() and chunk.lower() not in self._conventions.fused:
+        if self._is_plain(chunk):
             return [chunk]
         chunk = chunk.strip(INVISIBLE)
         bare = chunk.strip(_OPENERS + _CLOSERS)
@@ -136,10 +136,16 @@ class Tokenizer:
             return []
         if self._conventions.keeps(chunk):
             return [chunk]
-        if parts := _split_off_specials(chunk):
+        pieces: Iterable[str]
+        if chunk[-1] in ",.?!;:" and self._is_plain(chunk[:-1]):  # Spares most chunks the patterns.
+            pieces = chunk[:-1], chunk[-1]
+        elif parts := _split_off_specials(chunk):
             before, special, after = parts
             return [*self._cut(style, before), *filter(None, [special]), *self._cut(style, after)]
-        pieces = self._raw_pieces(chunk, bare) if style is _Style.RAW else _segmented_pieces(chunk)
+        elif style is _Style.RAW:
+            pieces = self._raw_pieces(chunk, bare)
+        else:
+            pieces = _segmented_pieces(chunk)
         tokens: list[str] = []
         for piece in pieces:
             if tokens and piece == "." and self._is_abbreviation(tokens[-1] + piece, style):
@@ -147,6 +153,10 @@ class Tokenizer:
             elif piece := piece.strip(INVISIBLE):
                 tokens.append(piece)
         return tokens
+
+    def _is_plain(self, text: str) -> bool:
+        """Letters alone, which the corpus doesn't cut."""
+        return text.isalpha() and text.lower() not in self._conventions.fused
 
     def _is_word(self, text: str) -> bool:
         return self._conventions.keeps(text) or self._knows_word(text)
@@ -186,7 +196,8 @@ class Tokenizer:
         for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
             left, _, right = token.partition("-")
             is_dash = (
-                all(_is_letters(side) and self._knows_syllable(side) for side in (left, right))
+                bool(right)
+                and all(_is_letters(side) and self._knows_syllable(side) for side in (left, right))
                 and not any(map(self._is_word, (token, f"{left}_{right}", left + right)))
                 and (
                     (left.istitle() and right.istitle())

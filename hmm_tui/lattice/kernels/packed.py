@@ -220,6 +220,6 @@ def _prefetch_rows(rows: Floats, row_of: RowIndices, soon: int, later: int) -> N
     states, labels = row_of.shape[1], rows.shape[1]
     for column in chunks(states):
         prefetch(row_of, later, column, states)
-    for column in chunks(labels):
+    for column in chunks(labels + WIDTH):  # A row's last vector reaches past its end.
         for source in range(states):
             prefetch(rows, row_of[soon, source], column, labels)

@@ -31,6 +31,8 @@ _SPELLING_STEP = 1 / 8
 _DEEPEST_STEP = 96
 
 _CASE_BITS = 3  # A spelling's code is its word's index, with its letter case in these low bits.
+# As arrays, which numpy takes in half the time that it needs for an int.
+_CASE_SHIFT, _CASE_MASK = np.array(_CASE_BITS), np.array(2**_CASE_BITS - 1)
 _MOST_SPELLINGS = 300_000
 
 
@@ -227,7 +229,7 @@ class Lexicon:
         if spellings:
             new_codes, unknown_keys = self._code_spellings(spellings)
             codes[missed] = np.array(new_codes, np.int64)[which]
-        return Found(codes >> _CASE_BITS, codes & (2**_CASE_BITS - 1), unknown_keys)
+        return Found(codes >> _CASE_SHIFT, codes & _CASE_MASK, unknown_keys)
 
     def encode(self, words: Sequence[str], offsets: Ints) -> Encoded:
         return self.encode_found(self.find(words), offsets)
