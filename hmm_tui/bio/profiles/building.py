@@ -10,7 +10,7 @@ import numpy as np
 
 from hmm_tui.bio.profiles.alphabets import DNA, GAP, STRAY, Alphabet, Residues, guess_alphabet
 from hmm_tui.bio.profiles.calibration import calibrate
-from hmm_tui.bio.profiles.model import Calibration, Profile, measure_information
+from hmm_tui.bio.profiles.model import Profile, ScoreCalibration, measure_information
 from hmm_tui.bio.profiles.priors import estimate_matches, estimate_transitions
 from hmm_tui.formats.alignments import Alignment, read_alignment
 from hmm_tui.formats.text_source import TextSource
@@ -26,7 +26,7 @@ from hmm_tui.support.record import Provenance
 BITS_A_POSITION = 0.6
 BITS_A_MEMBER = 45.0
 _METHOD = "position-based weights, a Dirichlet mixture from {matrix}, entropy weighting"
-_UNCALIBRATED = Calibration(0.0, 0.0, 0.0, math.log(2))
+_UNCALIBRATED = ScoreCalibration(0.0, 0.0, 0.0, math.log(2))
 
 
 def train_profile(alignment: str | os.PathLike[str] | Mapping[str, str]) -> Profile:

@@ -8,7 +8,7 @@ import numpy as np
 
 from hmm_tui.bio.profiles.alphabets import Residues
 from hmm_tui.bio.profiles.kernels import ANOTHER_DOMAIN, BEGINNING, ENDING, FLANKS, LOG_SCALE
-from hmm_tui.bio.profiles.scoring import BIT, Scorer, Sweep, score_null
+from hmm_tui.bio.profiles.scoring import BIT, ProfileScorer, Sweep, score_null
 from hmm_tui.compute.narrow import SINGLES
 from hmm_tui.support.arrays import Floats
 from hmm_tui.support.limits import require_memory
@@ -29,7 +29,7 @@ class Envelope(NamedTuple):
     coverage: Floats  # (positions,): how many times each match state is used
 
 
-def find_envelopes(scorer: Scorer, residues: Residues) -> list[Envelope]:
+def find_envelopes(scorer: ProfileScorer, residues: Residues) -> list[Envelope]:
     require_memory(_BYTES_A_RESIDUE * len(residues), "a hit of {:,} residues", len(residues))
     forward, backward, scales = _sweep_both_ways(scorer, residues, len(residues), cells=False)
     begins = forward.trace[:, BEGINNING] * backward.trace[:, ENDING] * scales
@@ -61,7 +61,7 @@ def measure_bias(composition: float) -> float:
 
 
 def _sweep_both_ways(
-    scorer: Scorer, residues: Residues, length: int, *, cells: bool
+    scorer: ProfileScorer, residues: Residues, length: int, *, cells: bool
 ) -> tuple[Sweep, Sweep, Floats]:
     """With the factor at each residue that turns a product of the two into a posterior."""
     forward = scorer.sweep(residues, length, backward=False, cells=cells)
@@ -91,7 +91,7 @@ def _find_spans(begins: Floats, ends: Floats) -> Iterator[tuple[int, int]]:
             yield start, stop
 
 
-def _score_envelope(scorer: Scorer, residues: Residues, start: int, stop: int) -> Envelope:
+def _score_envelope(scorer: ProfileScorer, residues: Residues, start: int, stop: int) -> Envelope:
     length, inside, odds = len(residues), residues[start:stop], scorer.striped_odds
     require_memory(16 * len(inside) * odds.shape[1], "a domain of {:,} residues", len(inside))
     forward, backward, scales = _sweep_both_ways(scorer, inside, length, cells=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from hmm_tui.bio.profiles.alphabets import DNA, PROTEIN, Alphabet
-from hmm_tui.bio.profiles.model import SUM_TOLERANCE, TRANSITION_GROUPS, Calibration, Profile
+from hmm_tui.bio.profiles.model import SUM_TOLERANCE, TRANSITION_GROUPS, Profile, ScoreCalibration
 from hmm_tui.formats.text_source import TextSource
 from hmm_tui.support.arrays import Floats
 from hmm_tui.support.errors import InputError
@@ -113,11 +113,11 @@ def _read_positions(lines: _Lines, positions: int, residues: int) -> tuple[Float
     return np.array(matches), np.array(transitions)
 
 
-def _read_calibration(header: dict[str, str]) -> Calibration:
+def _read_calibration(header: dict[str, str]) -> ScoreCalibration:
     pairs = [[_read_number(word) for word in header.get(name, "").split()] for name in _SCORES]
     if not all(len(pair) == 2 and np.isfinite(pair).all() and pair[1] > 0 for pair in pairs):
         raise InputError("Its three STATS lines, which E-values need, are missing or damaged.")
-    return Calibration(pairs[0][0], pairs[1][0], *pairs[2])
+    return ScoreCalibration(pairs[0][0], pairs[1][0], *pairs[2])
 
 
 def _read_number(word: str) -> float:

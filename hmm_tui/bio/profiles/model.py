@@ -27,7 +27,7 @@ DEFAULT_E_VALUE = 10.0
 _LOWEST_SCORE = -20.0  # nats: for a stop, or a residue that a position never emits
 
 
-class Calibration(msgspec.Struct, frozen=True):
+class ScoreCalibration(msgspec.Struct, frozen=True):
     """Where the scores of unrelated sequences lie, in bits (Eddy, 2008).
 
     The best ungapped and gapped alignments follow Gumbel distributions with these modes. Forward
@@ -60,7 +60,7 @@ class Profile:
     alphabet: Alphabet
     matches: Floats  # (positions, residues): what each match state emits
     transitions: Floats  # (positions + 1, 7)
-    calibration: Calibration
+    calibration: ScoreCalibration
     sequences: int = 0  # in the alignment that it was built from, if that is known
     effective_sequences: float = 0.0  # what they counted for, against the priors
     provenance: Provenance = field(default_factory=Provenance)
@@ -164,7 +164,7 @@ class Profile:
             errors = np.abs(rows.sum(axis=1) - 1)
             if errors.max() > SUM_TOLERANCE:
                 raise record.refuse(name, f"doesn't sum to 1 in row {errors.argmax() + 1}")
-        calibration = record.value("calibration", Calibration)
+        calibration = record.value("calibration", ScoreCalibration)
         if not np.isfinite(msgspec.structs.astuple(calibration)).all() or calibration.slope <= 0:
             raise record.refuse("calibration", "must hold finite numbers, and a slope above 0")
         return cls(

@@ -42,7 +42,7 @@ def score_null(lengths: Ints | int) -> Floats:
     return scores
 
 
-class Scorer:
+class ProfileScorer:
     """Local alignment with any number of domains. It serves one thread."""
 
     def __init__(self, profile: Profile) -> None:

@@ -14,7 +14,7 @@ import numpy as np
 from hmm_tui.bio.profiles.alphabets import DNA, Residues, reverse_complement
 from hmm_tui.bio.profiles.domains import find_envelopes, measure_bias
 from hmm_tui.bio.profiles.model import Profile
-from hmm_tui.bio.profiles.scoring import Scorer
+from hmm_tui.bio.profiles.scoring import ProfileScorer
 from hmm_tui.bio.profiles.targets import Target, TargetBatch
 from hmm_tui.support.errors import InputError
 
@@ -63,7 +63,7 @@ def search_targets(
 ) -> SearchOutcome:
     if not evalue > 0:
         raise InputError(f"The largest E-value must be above 0, not {evalue:g}.")
-    scorer, strands = Scorer(profile), "+-" if profile.alphabet is DNA else "+"
+    scorer, strands = ProfileScorer(profile), "+-" if profile.alphabet is DNA else "+"
     candidates: list[_Candidate] = []
     sequences = residues = 0
     for batch in batches:
@@ -89,7 +89,7 @@ def search_targets(
 
 
 def _score_batch(
-    scorer: Scorer, batch: TargetBatch, strand: str, least: float, *, filters: bool
+    scorer: ProfileScorer, batch: TargetBatch, strand: str, least: float, *, filters: bool
 ) -> Iterator[tuple[int, float]]:
     """The sequences whose forward score reaches `least` bits."""
     residues, offsets = batch.residues, batch.offsets
@@ -105,7 +105,7 @@ def _score_batch(
     return zip(indices[bits >= least].tolist(), bits[bits >= least].tolist(), strict=True)
 
 
-def _examine(scorer: Scorer, candidate: _Candidate, trials: int, *, bias: bool) -> Hit:
+def _examine(scorer: ProfileScorer, candidate: _Candidate, trials: int, *, bias: bool) -> Hit:
     (name, description, residues), strand = candidate.target, candidate.strand
     p_value, length = scorer.profile.calibration.p_value, len(residues)
     envelopes = find_envelopes(scorer, residues if strand == "+" else reverse_complement(residues))

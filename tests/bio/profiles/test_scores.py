@@ -9,10 +9,10 @@ from pyhmmer import easel, plan7
 import hmm_tui
 from hmm_tui.analysis.trellis_steps import TrellisTable, Values
 from hmm_tui.bio.profiles.alphabets import DNA, PROTEIN
-from hmm_tui.bio.profiles.model import Calibration, Profile
+from hmm_tui.bio.profiles.model import Profile, ScoreCalibration
 from hmm_tui.bio.profiles.sampling import draw_background, draw_member
 from hmm_tui.bio.profiles.scored_residues import ScoredResidues
-from hmm_tui.bio.profiles.scoring import Scorer
+from hmm_tui.bio.profiles.scoring import ProfileScorer
 from hmm_tui.lattice.inference import log_likelihoods
 from hmm_tui.support.arrays import offsets_of
 
@@ -21,7 +21,9 @@ def random_profile(positions, seed, alphabet=DNA, deletes=1):
     random = np.random.default_rng(seed)
     groups = [random.dirichlet(each, positions + 1) for each in ([3, 1, 1], [1, 1], [1, deletes])]
     matches = random.dirichlet(np.ones(len(alphabet.residues)), positions)
-    return Profile("random", alphabet, matches, np.hstack(groups), Calibration(-8, -9, -4, 0.7))
+    return Profile(
+        "random", alphabet, matches, np.hstack(groups), ScoreCalibration(-8, -9, -4, 0.7)
+    )
 
 
 def every_path(profile, letters):
@@ -63,7 +65,9 @@ def every_path(profile, letters):
 
 
 def forward_bits(profile, residues):
-    return Scorer(profile).score_forward(residues, np.array([0]), np.array([len(residues)]))[0]
+    return ProfileScorer(profile).score_forward(residues, np.array([0]), np.array([len(residues)]))[
+        0
+    ]
 
 
 def in_bits(log_likelihood, length):
@@ -95,7 +99,7 @@ def test_the_striped_kernel_agrees_with_the_lattice_in_both_directions(either_wa
     assert forward_bits(profile, residues) == pytest.approx(
         in_bits(expected, len(residues)), abs=1e-3
     )
-    scorer = Scorer(profile)
+    scorer = ProfileScorer(profile)
     sweeps = [scorer.sweep(residues, 26, backward=way, cells=False) for way in (False, True)]
     assert sweeps[0].log_odds == pytest.approx(sweeps[1].log_odds, abs=1e-3)
 
@@ -106,7 +110,9 @@ def test_the_filter_finds_the_best_ungapped_segment(either_way, positions):
     texts = [draw_background(profile, 290, random) + profile.consensus[-9:], profile.consensus[:7]]
     sequences = [PROTEIN.encode(text.encode()) for text in texts]
     thirds = np.round(3 * profile.match_scores / math.log(2))
-    found = Scorer(profile).score_ungapped(np.hstack(sequences), offsets_of(map(len, sequences)))
+    found = ProfileScorer(profile).score_ungapped(
+        np.hstack(sequences), offsets_of(map(len, sequences))
+    )
     for residues, bits in zip(sequences, found, strict=True):
         row, best, length = np.zeros(positions), 0, len(residues)
         for residue in residues:
