@@ -4,15 +4,13 @@ from collections.abc import Collection
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
-
 from hmm_tui.compute.jit import compiling
 from hmm_tui.hmm.chain import Chain
-from hmm_tui.hmm.emissions.base import Emission, Priors, Scores, Statistics, add_statistics
+from hmm_tui.hmm.emissions.base import Emission, Priors, Statistics, add_statistics
 from hmm_tui.hmm.freezing import FrozenCells
+from hmm_tui.hmm.lattices import lattice_of
 from hmm_tui.hmm.sequences import UNLABELLED, Sequences
 from hmm_tui.lattice import inference
-from hmm_tui.lattice.base import BaseLattice
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.progress import Progress, Step, silently
 from hmm_tui.wording.training import describe_stop
@@ -70,20 +68,6 @@ def baum_welch(
         if cells:
             chain, emission = cells.restore(chain, emission)
     return Fit(chain, emission, Report(tuple(history), converged))
-
-
-def lattice_of(
-    chain: Chain, emission: Emission, data: Sequences, emission_weight: float = 1.0
-) -> BaseLattice:
-    """At a labelled frame, every other state is ruled out."""
-    scores = emission.scores(data)
-    if emission_weight != 1:
-        scores = Scores(scores.table * emission_weight, scores.row)
-    if data.labels is not None:
-        labels = data.labels[:, None]
-        is_open = (labels == UNLABELLED) | (labels == np.arange(chain.states))
-        scores = Scores(np.where(is_open, scores.by_step(), -np.inf))
-    return chain.lattice(scores, data.offsets)
 
 
 def checked_frozen(frozen: Collection[str], emission: Emission) -> frozenset[str]:

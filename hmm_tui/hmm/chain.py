@@ -10,7 +10,13 @@ from numpy.typing import ArrayLike
 from hmm_tui.compute.jit import Kernel
 from hmm_tui.hmm import stays
 from hmm_tui.hmm.emissions.base import Scores
-from hmm_tui.hmm.parameters import Parameters, read_probabilities, read_table, reestimated, sealed
+from hmm_tui.hmm.parameters import (
+    Parameters,
+    copy_read_only,
+    read_probabilities,
+    read_table,
+    reestimate_rows,
+)
 from hmm_tui.hmm.sequences import require_whole
 from hmm_tui.hmm.stationary import long_run_shares
 from hmm_tui.hmm.transitions import Transitions, read_transitions
@@ -162,7 +168,7 @@ class Chain(Parameters):
         """
         start, edges, end = self._start, self._edges, self._end
         if "start" not in frozen:
-            start = reestimated(start, counts.start[:: self.min_stay], pseudo_count)
+            start = reestimate_rows(start, counts.start[:: self.min_stay], pseudo_count)
         if "transitions" in frozen:
             return self._derive(start, edges, end)
         sources, targets, before = edges
@@ -240,8 +246,8 @@ class Chain(Parameters):
     def _derive(self, start: Floats, edges: Transitions, end: Floats | None) -> Self:
         """A chain of values that come from this one's, and so need no checks."""
         chain = type(self).__new__(type(self))
-        chain._start, chain._edges, chain.is_partial = sealed(start), edges, self.is_partial
-        chain._end = None if end is None else sealed(end)
+        chain._start, chain._edges, chain.is_partial = copy_read_only(start), edges, self.is_partial
+        chain._end = None if end is None else copy_read_only(end)
         chain.min_stay = self.min_stay
         return chain
 
@@ -250,7 +256,7 @@ class Chain(Parameters):
         require_memory(16 * self.states**2, "a full table for {:,} states", self.states)
         table = np.zeros((self.states, self.states))
         table[self._edges.sources, self._edges.targets] = self._edges.probabilities
-        return sealed(table)
+        return copy_read_only(table)
 
     @cached_property
     def _log_transitions(self) -> Edges | StateGraph:

@@ -1,4 +1,4 @@
-"""Decoding any number of sequences, in shards on all cores."""
+"""Decoding any number of sequences. Groups of whole sequences, or shards, run on all cores."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -27,6 +27,7 @@ class DecodedSequences(NamedTuple):
 def decode_sequences(
     lattice_of: LatticeOf, states: int, data: Sequences, method: str, with_posteriors: bool
 ) -> DecodedSequences:
+    """Viterbi for the path, and forward-backward for the confidence in each of its states."""
     _check_method(method)
     if with_posteriors:
         steps = len(data.frames)
@@ -44,7 +45,7 @@ def decode_sequences(
             )
         posteriors, log_likelihoods = inference.posteriors(lattice)[:2]
         posteriors = lattice.sum_by_label(posteriors)
-        paths = paths or _likeliest(lattice, posteriors)
+        paths = paths or _decode_posteriors(lattice, posteriors)
         del lattice
         confidence = np.take_along_axis(posteriors, paths.states[:, None], axis=1)[:, 0]
         np.minimum(confidence, 1, out=confidence)
@@ -68,7 +69,9 @@ def find_paths(lattice_of: LatticeOf, states: int, data: Sequences, method: str)
         lattice = lattice_of(shard)
         if method == "viterbi":
             return best_labels(lattice)
-        return _likeliest(lattice, lattice.sum_by_label(inference.posteriors(lattice).states))
+        return _decode_posteriors(
+            lattice, lattice.sum_by_label(inference.posteriors(lattice).states)
+        )
 
     shards = list(data.in_shards(states, find))
     if len(shards) == 1:
@@ -89,10 +92,11 @@ def _check_method(method: str) -> None:
         raise InputError(f"'method' must be 'viterbi' or 'posterior', not {method!r}.")
 
 
-def _likeliest(lattice: BaseLattice, posteriors: Floats) -> inference.Paths:
+def _decode_posteriors(lattice: BaseLattice, posteriors: Floats) -> inference.Paths:
+    """The most probable state of each frame, and the score of that path, which may be -inf."""
     states = posteriors.argmax(axis=1)
     path, stay = states, lattice.states // lattice.labels
-    if stay > 1:
+    if stay > 1:  # A minimum stay has copies of each state, and the path goes through them in turn.
         steps, is_entry = np.arange(len(states)), np.diff(states, prepend=-1) != 0
         is_entry[lattice.first_steps] = True
         lasted = steps - np.maximum.accumulate(steps * is_entry)

@@ -14,7 +14,6 @@ from hmm_tui.hmm.baum_welch import (
     Report,
     baum_welch,
     checked_frozen,
-    lattice_of,
 )
 from hmm_tui.hmm.calibration import Calibration
 from hmm_tui.hmm.chain import Chain
@@ -24,6 +23,7 @@ from hmm_tui.hmm.emissions.families import FAMILIES, emission_from
 from hmm_tui.hmm.emissions.numeric import checked_numbers
 from hmm_tui.hmm.features import Features
 from hmm_tui.hmm.freezing import find_cells
+from hmm_tui.hmm.lattices import lattice_of
 from hmm_tui.hmm.movement import Movement
 from hmm_tui.hmm.sequences import (
     Frames,

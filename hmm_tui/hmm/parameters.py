@@ -36,7 +36,7 @@ class Parameters:
         return self.from_record, (Record(self.to_record(), partial=self.is_partial),)
 
 
-def sealed(array: Floats) -> Floats:
+def copy_read_only(array: Floats) -> Floats:
     """A copy that can't be made writable, since tables derived from it would go stale."""
     return np.frombuffer(array.tobytes()).reshape(array.shape)
 
@@ -47,7 +47,7 @@ def read_table(record: Record, name: str, shape: Shape, *, least: float = -MAX_P
         raise record.refuse(name, "is empty")
     if table.max() > MAX_PARAMETER:
         raise record.refuse(name, f"holds a number above {MAX_PARAMETER:g}")
-    return sealed(table)
+    return copy_read_only(table)
 
 
 def read_by_channel(
@@ -100,7 +100,7 @@ def check_sums(
     raise record.refuse(name, problem.format(total=sums[row], row=row + 1), *ways_out)
 
 
-def reestimated(before: Floats, counts: Floats, pseudo_count: float) -> Floats:
+def reestimate_rows(before: Floats, counts: Floats, pseudo_count: float) -> Floats:
     """Counts as distributions. What was 0 stays 0, and a row that was never used stays as it is."""
     counts = (counts + pseudo_count) * (before > 0)
     totals = counts.sum(axis=-1, keepdims=True)

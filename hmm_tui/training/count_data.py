@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from hmm_tui.hmm.baum_welch import lattice_of
 from hmm_tui.hmm.emissions.poisson import not_counts
+from hmm_tui.hmm.lattices import lattice_of
 from hmm_tui.hmm.sequences import UNLABELLED, Sequences
 from hmm_tui.lattice import inference
 from hmm_tui.support.arrays import Floats

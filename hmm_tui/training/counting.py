@@ -4,7 +4,7 @@ import numpy as np
 
 from hmm_tui.hmm.chain import Chain
 from hmm_tui.hmm.emissions.base import Emission, Estimation, Priors
-from hmm_tui.hmm.parameters import reestimated
+from hmm_tui.hmm.parameters import reestimate_rows
 from hmm_tui.hmm.sequences import UNLABELLED, Sequences
 from hmm_tui.support.arrays import Floats
 from hmm_tui.training.recipe import Recipe
@@ -37,8 +37,8 @@ def count_chain(data: Sequences, states: int, recipe: Recipe, priors: Priors) ->
     start, transitions = allowed_transitions(states, recipe)
     start_counts, transition_counts = count_transitions(data, states)
     return Chain(
-        reestimated(start, start_counts, priors.pseudo_count),
-        reestimated(transitions, transition_counts, priors.pseudo_count),
+        reestimate_rows(start, start_counts, priors.pseudo_count),
+        reestimate_rows(transitions, transition_counts, priors.pseudo_count),
     )
 
 

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from hmm_tui.hmm.baum_welch import Fit, lattice_of
+from hmm_tui.hmm.baum_welch import Fit
 from hmm_tui.hmm.decoding import best_labels
 from hmm_tui.hmm.emissions.base import Priors
+from hmm_tui.hmm.lattices import lattice_of
 from hmm_tui.hmm.sequences import Sequences
 from hmm_tui.support.arrays import Ints
 from hmm_tui.training.initialisation import cluster_frames, start_from_path

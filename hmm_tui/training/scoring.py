@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from hmm_tui.compute.threads import in_parallel
-from hmm_tui.hmm.baum_welch import Fit, lattice_of
+from hmm_tui.hmm.baum_welch import Fit
 from hmm_tui.hmm.chain import Chain
 from hmm_tui.hmm.emissions.base import Emission
+from hmm_tui.hmm.lattices import lattice_of
 from hmm_tui.hmm.sequences import Sequences
 from hmm_tui.lattice import inference
 from hmm_tui.support.arrays import Floats

@@ -18,7 +18,7 @@ from hmm_tui.hmm.emissions.base import (
 )
 from hmm_tui.hmm.emissions.description import ParameterTable, StatePlot
 from hmm_tui.hmm.emissions.options import Option, Options
-from hmm_tui.hmm.parameters import draw_outcomes, read_probabilities, reestimated
+from hmm_tui.hmm.parameters import draw_outcomes, read_probabilities, reestimate_rows
 from hmm_tui.hmm.sequences import Frames, Sequences, as_array, require_whole
 from hmm_tui.support.arrays import Floats, Ints, log_of
 from hmm_tui.support.errors import InputError
@@ -82,7 +82,7 @@ class Categorical(Emission):
         return (counts[:-1].T,)
 
     def reestimate(self, statistics: Statistics, priors: Priors) -> Self:
-        return type(self)(reestimated(self._probabilities, statistics[0], priors.pseudo_count))
+        return type(self)(reestimate_rows(self._probabilities, statistics[0], priors.pseudo_count))
 
     def forecast(self, outlook: Outlook) -> Floats:
         return outlook.ahead @ self._probabilities
@@ -105,7 +105,7 @@ class Categorical(Emission):
         cells = data.labels[known] * symbols + data.frames[known]
         counts = np.bincount(cells, minlength=states * symbols).reshape(states, symbols)
         uniform = np.full((states, symbols), 1 / symbols)
-        return cls(reestimated(uniform, counts.astype(np.float64), how.priors.pseudo_count))
+        return cls(reestimate_rows(uniform, counts.astype(np.float64), how.priors.pseudo_count))
 
     def sort_keys(self) -> Floats:
         mean_symbols = self._probabilities @ np.arange(self.symbols)

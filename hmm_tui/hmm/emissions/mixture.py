@@ -21,7 +21,12 @@ from hmm_tui.hmm.emissions.normals import Block, read_normals
 from hmm_tui.hmm.emissions.numeric import frames_by_state, normal_curves, normal_quantiles
 from hmm_tui.hmm.emissions.options import Option, Options
 from hmm_tui.hmm.kmeans import as_points, k_means
-from hmm_tui.hmm.parameters import draw_outcomes, read_probabilities, reestimated, sealed
+from hmm_tui.hmm.parameters import (
+    copy_read_only,
+    draw_outcomes,
+    read_probabilities,
+    reestimate_rows,
+)
 from hmm_tui.hmm.sequences import Frames, Sequences, require_whole, steps_by_state
 from hmm_tui.support.arrays import Floats, Ints, log_of
 from hmm_tui.support.limits import MAX_COMPONENTS
@@ -124,9 +129,9 @@ class GaussianMixture(NormalEmission):
     def reestimate(self, statistics: Statistics, priors: Priors) -> Self:
         weights = self._weights
         if "weights" not in priors.frozen:
-            weights = reestimated(weights, statistics[0], priors.pseudo_count)
+            weights = reestimate_rows(weights, statistics[0], priors.pseudo_count)
         emission = type(self).__new__(type(self))
-        emission._set_weights(sealed(weights))
+        emission._set_weights(copy_read_only(weights))
         emission._normals = self._normals.reestimate(statistics[1:], priors)
         return emission
 

@@ -13,7 +13,7 @@ import numpy as np
 from hmm_tui.compute.simd import padded
 from hmm_tui.hmm.emissions import normal_kernels as kernels
 from hmm_tui.hmm.emissions.base import UNUSED, Priors, Statistics
-from hmm_tui.hmm.parameters import read_by_channel, read_table, sealed
+from hmm_tui.hmm.parameters import copy_read_only, read_by_channel, read_table
 from hmm_tui.support.arrays import Bools, Floats, Ints
 from hmm_tui.support.limits import MAX_PARAMETER
 from hmm_tui.support.record import Record, Shape
@@ -135,7 +135,9 @@ class Normals:
                 average = np.average(scatter, axis=0, weights=occupancy.sum(axis=1))
                 scatter += priors.pooling * (average - scatter)
         means = (self._means + shift).reshape(self.means.shape)
-        return type(self)(sealed(means), sealed(scatter.reshape(self.scatter.shape)))
+        return type(self)(
+            copy_read_only(means), copy_read_only(scatter.reshape(self.scatter.shape))
+        )
 
     def _new_scatter(
         self, occupancy: Floats, shift: Floats, second: Floats, priors: Priors
