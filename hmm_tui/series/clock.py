@@ -10,7 +10,7 @@ import numpy as np
 from hmm_tui.formats.tables.table import Column, ColumnKind
 from hmm_tui.formats.tables.times import DAY, month_number, unwrap
 from hmm_tui.series import patterns
-from hmm_tui.series.column_names import Hint, hint_of, says
+from hmm_tui.series.column_names import Hint, hint_of, is_id_of_a_thing, says
 from hmm_tui.series.patterns import count_distinct, id_codes, numbers_in, runs_one_way, steps_within
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.errors import AmbiguousInputError, InputError, Meaning
@@ -38,6 +38,10 @@ class Clock:
     def is_regular(self) -> bool:
         """Whether there is one row for each tick, as in a single series."""
         return patterns.is_even(np.diff(np.sort(self.times)))
+
+    @property
+    def has_whole_days(self) -> bool:
+        return self.is_dated and not (self.times % DAY).any()
 
     def text(self, row: int) -> str:
         return " ".join(column.text(row) for column in self.columns)
@@ -169,6 +173,8 @@ def _divides_ticks(column: Column, clock: Clock, keys: list[Ints]) -> bool:
     is_coarse = clock.is_dated or above < Hint.TIME
     if not is_coarse or hint is Hint.YEAR or count_distinct(clock.times) == len(times):
         return False
+    if hint is Hint.PART and not _numbers_turns(column, clock):
+        return False
     if column.kind is ColumnKind.DURATIONS:
         return hint <= Hint.TIME or runs_one_way(np.diff(times))
     if is_calendar_part(column) and (hint <= Hint.HOUR or above in (Hint.HOUR, Hint.MINUTE)):
@@ -183,6 +189,15 @@ def _divides_ticks(column: Column, clock: Clock, keys: list[Ints]) -> bool:
         return False
     fills_grid = after >= 0.95 * len(times) and 2 * after >= ticks * before
     return fills_grid or _is_ordered(times, keys, hint)
+
+
+def _numbers_turns(column: Column, clock: Clock) -> bool:
+    """Whether it counts trials within each day, and doesn't name things recorded side by side."""
+    times = _times_in(column)
+    lies_in_blocks = patterns.count_runs(times) == count_distinct(times)
+    has_time_of_day = holds_dates(clock.columns[0]) and not clock.has_whole_days
+    is_numbering = column.is_row_names or times.min() <= 1
+    return is_numbering and not (lies_in_blocks or has_time_of_day or is_id_of_a_thing(column.name))
 
 
 def _is_ordered(times: Floats, keys: list[Ints], hint: Hint) -> bool:

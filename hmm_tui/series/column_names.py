@@ -30,6 +30,10 @@ _WHEN = (
     r"|th[ờo]i ?(gian|điểm|diem)|\w*zeit|datum|fecha|时间|日期"
 )
 _UNITS = r"[mμun]?s|\w*sec(ond)?s?|min(ute)?s?|h|hours|days|weeks|months|years|giây"
+_PARTS = (
+    r"trial|take|epoch|visit|seq(uence)?|session|run|recording|episode|track|trip|series"
+    r"|block|file|batch|game|match|chr(om(osome)?)?|phiên|lô"
+)
 _FORMS = {
     Hint.YEAR: r"(\w+ ?)?year\w?|yr|yy(yy)?|season|năm( học)?|nam|jahr",
     Hint.MONTH: r"f?(quarter|qtr)|quý|month( of year)?|mo|mnth|tháng|thang|monat",
@@ -47,8 +51,7 @@ _FORMS = {
     r"|ticker|driver|([psu]|record ?|sample ?)?id|bệnh nhân|bn|học sinh|sinh viên|trạm|máy",
     Hint.LABEL: r".*(label|class|truth)( \w+)?|y true|nhãn|trạng thái"
     r"|((true|hidden|decoded|sleep) ?)?(state|target|category|regime|activity)( true)?",
-    Hint.PART: r"trial|take|epoch|visit|seq(uence)?|session|run|recording|episode|track|trip|series"
-    r"|block|file|batch|game|match|chr(om(osome)?)?|phiên|lô|(.* )?(u?u?id|serial)|(id|mã|ma) .*",
+    Hint.PART: rf"{_PARTS}|(.* )?(u?u?id|serial)|(id|mã|ma) .*",
     Hint.TIMED: rf"(.* )?({_WHEN}|day|week|month|year)( .*)?|.* ({_UNITS}|at)|\w+time|age",
 }
 _NUMBERED = r"id|no|nr|num|number|(full )?name|code|index|idx|key|identifier"
@@ -81,6 +84,11 @@ def is_named_like_id(column: Column) -> bool:
 def says_identifier(name: str) -> bool:
     """`patient_id` does, where `patient` might be a count."""
     return hint_of(name) in (Hint.PART, Hint.SUBJECT) and says(name, rf"\w*({_NUMBERED})|mã")
+
+
+def is_id_of_a_thing(name: str) -> bool:
+    """`PtID` and `well_id` are. Unlike those of trials, their numbers say nothing about when."""
+    return hint_of(name) is Hint.PART and not says(name, rf"({_PARTS})(id)?")
 
 
 def _words_of(name: str) -> str:

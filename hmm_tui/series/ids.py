@@ -8,7 +8,6 @@ from itertools import combinations
 import numpy as np
 
 from hmm_tui.formats.tables.table import MISSING, Column, ColumnKind, join_names
-from hmm_tui.formats.tables.times import DAY
 from hmm_tui.series.clock import Clock
 from hmm_tui.series.column_names import Hint, hint_of, is_named_like_id, says, says_identifier
 from hmm_tui.series.patterns import combine, count_distinct, count_runs, id_codes, numbers_in
@@ -55,7 +54,7 @@ def check_nesting(ids: list[Column], clock: Clock) -> None:
     Two nested counters may be recording and sample, or lap and step within one sequence.
     """
     hint = hint_of(clock.columns[-1].name)
-    is_calendar = hint <= Hint.DAY or _has_whole_days(clock)
+    is_calendar = hint <= Hint.DAY or clock.has_whole_days
     column = max(ids, key=lambda column: count_runs(id_codes(column)))
     values = numbers_in(column, whole=True) if hint_of(column.name) is Hint.NONE else None
     if values is None or values.min() > 1 or np.ptp(values) < 2:
@@ -154,12 +153,8 @@ def _find_tie_breakers(columns: list[Column], ids: list[Column], clock: Clock) -
 
 def _could_interleave(codes: Ints, clock: Clock) -> bool:
     """A sequence has each time once, and a diary with one row a day is a single sequence."""
-    is_diary = _has_whole_days(clock) and count_distinct(clock.times) == len(codes)
+    is_diary = clock.has_whole_days and count_distinct(clock.times) == len(codes)
     return not is_diary and count_distinct(clock.times, codes) >= 0.95 * len(codes)
-
-
-def _has_whole_days(clock: Clock) -> bool:
-    return clock.is_dated and not (clock.times % DAY).any()
 
 
 def _could_be_id(column: Column) -> bool:

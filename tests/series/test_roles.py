@@ -148,3 +148,16 @@ def test_the_train_form_asks_what_the_table_leaves_open(tmp_path):
     outcome = plan.work()(silently)
     assert "2 sequences" in outcome.notes[0]
     assert outcome.model.hmm.emission.centres.min() > 3000
+
+
+@pytest.mark.parametrize("name", ["PtID", "track", "batch"])
+@pytest.mark.parametrize("by_time", [False, True])
+@pytest.mark.parametrize(("ids", "hour"), [((101, 205, 317), ""), ((1, 2, 3), " 08:30")])
+def test_things_recorded_side_by_side_are_no_part_of_the_clock(name, by_time, ids, hour):
+    rows = [(each, f"2023-03-{day:02}{hour}") for each in ids for day in range(1, 29)]
+    if by_time:
+        rows.sort(key=lambda row: row[1])
+    values = np.random.default_rng(0).normal(size=len(rows))
+    lines = (f"{each},{when},{x:.3f}\n" for (each, when), x in zip(rows, values, strict=True))
+    table = read_series(TextSource.of_text(f"{name},when,x\n" + "".join(lines)))
+    assert order_rows(table, [], "", "", may_ask=True).offsets.tolist() == [0, 28, 56, 84]
