@@ -1,4 +1,4 @@
-"""The main job, as a user of the installed wheel does it. Any warning fails."""
+"""The main jobs, as a user of the installed wheel does them. Any warning fails."""
 
 import asyncio
 import json
@@ -36,5 +36,9 @@ run("train", SAMPLES / "corpus.txt", "-o", "words")
 assert run("eval", SAMPLES / "corpus.txt", "-m", "words")[0]["accuracy"] > 0.9
 run("train", SAMPLES / "synthetic-wearable.csv", "-o", "frames", "--label", "activity")
 assert run("eval", SAMPLES / "synthetic-wearable.csv", "-m", "frames")[0]["accuracy"] > 0.9
+[spoken] = run("decode", SAMPLES / "synthetic-digits.wav", "-m", "digits", "--connected")
+assert spoken["words"] == ["four", "three", "two", "one", "zero"]
+assert len(run("search", SAMPLES / "synthetic-proteins.fa", "-m", "rrm")[0]["domains"]) == 3
+assert len(run("genes", SAMPLES / "synthetic-genome.fa")) > 50
 assert "VERB" in asyncio.run(first_screen())
 print("The installed package works.")

@@ -6,7 +6,7 @@ import numpy as np
 
 from hmm_tui.analysis.decoding import Decoding
 from hmm_tui.analysis.scored_input import Evidence
-from hmm_tui.lattice.base import BaseLattice
+from hmm_tui.lattice.base import Lattice
 from hmm_tui.lattice.trellis import best_of_each_label
 from hmm_tui.support.arrays import Floats, Ints
 
@@ -48,9 +48,7 @@ def candidates(decoding: Decoding, position: int) -> list[Candidate]:
     return sorted(found, key=lambda each: (each.label != decoded, -rounded[each.label]))
 
 
-def _score_between_neighbours(
-    lattice: BaseLattice, path: Ints, position: int, states: Ints
-) -> Floats:
+def _score_between_neighbours(lattice: Lattice, path: Ints, position: int, states: Ints) -> Floats:
     """(3, len(states)): each one's emission, its transition in, and its transition out."""
     steps = np.full_like(states, position)
     if position == 0:

@@ -10,7 +10,7 @@ import numpy as np
 from hmm_tui.analysis.decoding import Decoding
 from hmm_tui.analysis.scored_input import Evidence, ScoredInput
 from hmm_tui.hmm.sequences import require_whole
-from hmm_tui.lattice.base import BaseLattice, Hop
+from hmm_tui.lattice.base import Hop, Lattice
 from hmm_tui.support.arrays import Bools, Floats, Ints
 from hmm_tui.support.errors import InputError
 
@@ -142,7 +142,7 @@ def explain(decoding: Decoding, position: int, instead: int | None = None) -> Ex
     )
 
 
-def _differing_terms(lattice: BaseLattice, path: Ints, rival: Ints) -> Terms:
+def _differing_terms(lattice: Lattice, path: Ints, rival: Ints) -> Terms:
     """Leaves out the scores that the two paths have in common."""
     differing = np.flatnonzero(path != rival)
     steps = np.arange(differing[0], min(differing[-1] + 2, len(path)))

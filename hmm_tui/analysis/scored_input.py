@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from hmm_tui.analysis.terminology import WORDS, Terminology
-from hmm_tui.lattice.base import SILENT, BaseLattice
+from hmm_tui.lattice.base import SILENT, Lattice
 
 DOUBTFUL_BELOW = 0.8  # a posterior
 
@@ -52,7 +52,7 @@ class Contribution(NamedTuple):
 class ScoredInput(ABC):
     """Positions count from 0. States are the lattice's, and several may share a label."""
 
-    lattice: BaseLattice  # of one sequence
+    lattice: Lattice  # of one sequence
     labels: Sequence[str]
     terminology: Terminology = WORDS
     is_text = True  # Tokens are shown by their spelling. If not, by number, and paths as runs.

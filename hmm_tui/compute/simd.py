@@ -64,7 +64,7 @@ def spread(number: float) -> Vector:
     return number
 
 
-def first_lanes(vector: Vector, count: int, filler: float) -> Vector:
+def keep_first(vector: Vector, count: int, filler: float) -> Vector:
     """With `filler` past `count`, so that those numbers don't disturb a sum or a maximum."""
     return vector
 

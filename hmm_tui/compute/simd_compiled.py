@@ -120,8 +120,8 @@ def _prefetch(builder: Any, address: Any, *count: Any) -> None:
     call_intrinsic(builder, "llvm.prefetch.p0", *arguments, result=ir.VoidType())
 
 
-@compiled_as(simd.first_lanes, _NUMBA_VECTOR, _NumbaVector, types.Integer, types.Float)
-def _first_lanes(builder: Any, vector: Any, count: Any, filler: Any) -> Any:
+@compiled_as(simd.keep_first, _NUMBA_VECTOR, _NumbaVector, types.Integer, types.Float)
+def _keep_first(builder: Any, vector: Any, count: Any, filler: Any) -> Any:
     return builder.select(_is_among_first(builder, count), vector, _spread(builder, filler))
 
 

@@ -20,8 +20,8 @@ from hmm_tui.hmm.parameters import (
 from hmm_tui.hmm.sequences import require_whole
 from hmm_tui.hmm.stationary import long_run_shares
 from hmm_tui.hmm.transitions import Transitions, read_transitions
-from hmm_tui.lattice.base import BaseLattice
-from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
+from hmm_tui.lattice.base import Lattice
+from hmm_tui.lattice.dense import DenseLattice, Edges, EdgeTable
 from hmm_tui.lattice.graph import StateGraph
 from hmm_tui.lattice.recursions import Counts
 from hmm_tui.lattice.sparse import SparseLattice
@@ -148,7 +148,7 @@ class Chain(Parameters):
         row = slice(*sources.searchsorted([source, source + 1]))
         return float(probabilities[row][targets[row] == target].sum())
 
-    def lattice(self, scores: Scores, offsets: Ints) -> BaseLattice:
+    def lattice(self, scores: Scores, offsets: Ints) -> Lattice:
         start, edges = log_of(self._start), self._log_transitions
         end = None if self._end is None else log_of(self._end)
         if isinstance(edges, StateGraph):
@@ -156,7 +156,7 @@ class Chain(Parameters):
                 start = log_of(stays.unroll_start(self._start, self.min_stay))
                 scores = Scores(stays.bar_late_stays(scores, offsets, self.min_stay))
             return SparseLattice(offsets, start, edges, scores.table, scores.row, end=end)
-        return Lattice(offsets, start, edges, scores.table, scores.row, end=end)
+        return DenseLattice(offsets, start, edges, scores.table, scores.row, end=end)
 
     def reestimate(
         self, counts: Counts, *, pseudo_count: float = 0.0, frozen: Collection[str] = ()

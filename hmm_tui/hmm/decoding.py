@@ -8,12 +8,12 @@ import numpy as np
 from hmm_tui.hmm.long_sequences import LONG_CELLS, smooth_in_blocks
 from hmm_tui.hmm.sequences import Sequences
 from hmm_tui.lattice import inference
-from hmm_tui.lattice.base import BaseLattice
+from hmm_tui.lattice.base import Lattice
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.limits import require_memory
 
-LatticeOf = Callable[[Sequences], BaseLattice]
+LatticeOf = Callable[[Sequences], Lattice]
 
 
 class DecodedSequences(NamedTuple):
@@ -79,7 +79,7 @@ def find_paths(lattice_of: LatticeOf, states: int, data: Sequences, method: str)
     return inference.Paths(*map(np.concatenate, zip(*shards, strict=True)))
 
 
-def best_labels(lattice: BaseLattice) -> inference.Paths:
+def best_labels(lattice: Lattice) -> inference.Paths:
     """Viterbi's paths in the chain's states, which are the lattice's labels."""
     paths = inference.viterbi(lattice)
     if lattice.states == lattice.labels:
@@ -92,7 +92,7 @@ def _check_method(method: str) -> None:
         raise InputError(f"'method' must be 'viterbi' or 'posterior', not {method!r}.")
 
 
-def _decode_posteriors(lattice: BaseLattice, posteriors: Floats) -> inference.Paths:
+def _decode_posteriors(lattice: Lattice, posteriors: Floats) -> inference.Paths:
     """The most probable state of each frame, and the score of that path, which may be -inf."""
     states = posteriors.argmax(axis=1)
     path, stay = states, lattice.states // lattice.labels

@@ -5,12 +5,12 @@ import numpy as np
 from hmm_tui.hmm.chain import Chain
 from hmm_tui.hmm.emissions.base import Emission, Scores
 from hmm_tui.hmm.sequences import UNLABELLED, Sequences
-from hmm_tui.lattice.base import BaseLattice
+from hmm_tui.lattice.base import Lattice
 
 
 def lattice_of(
     chain: Chain, emission: Emission, data: Sequences, emission_weight: float = 1.0
-) -> BaseLattice:
+) -> Lattice:
     """Scores each frame in each state. At a labelled frame, every other state is ruled out."""
     scores = emission.scores(data)
     if emission_weight != 1:

@@ -9,19 +9,19 @@ from itertools import pairwise
 import numpy as np
 
 from hmm_tui.lattice import inference
-from hmm_tui.lattice.base import BaseLattice
+from hmm_tui.lattice.base import Lattice
 from hmm_tui.support.arrays import Floats, Ints, log_of
 
 LONG_CELLS = 2**23  # frames × states; with fewer, whole tables are small enough, and quicker
 _BLOCK_CELLS = 2**18
 
 
-def smooth_in_blocks(lattice: BaseLattice, labels: Ints) -> tuple[Floats, Floats]:
+def smooth_in_blocks(lattice: Lattice, labels: Ints) -> tuple[Floats, Floats]:
     """The posterior of each frame's given label, and the log-likelihood. The input is possible."""
     last = lattice.steps - 1
     bounds = list(pairwise([*range(0, last, max(_BLOCK_CELLS // lattice.states, 100)), last]))
 
-    def block(first: int, stop: int, start: Floats, end: Floats | None) -> BaseLattice:
+    def block(first: int, stop: int, start: Floats, end: Floats | None) -> Lattice:
         emissions = lattice.emissions[lattice.emission_rows(np.arange(first, stop + 1))]
         if first:
             emissions[0] = 0  # It is counted in `start`.

@@ -34,7 +34,7 @@ from hmm_tui.hmm.sequences import (
     require_whole,
 )
 from hmm_tui.lattice import inference
-from hmm_tui.lattice.base import BaseLattice
+from hmm_tui.lattice.base import Lattice
 from hmm_tui.lattice.k_best import ScoredPath, k_best
 from hmm_tui.lattice.trellis import Trellis
 from hmm_tui.support.arrays import Floats, Ints
@@ -188,7 +188,7 @@ class HMM:
         """The confidence in decoded states that have these posteriors."""
         return self.calibration.apply(posteriors) if self.calibration else posteriors
 
-    def lattice(self, x: ArrayLike | Sequences, lengths: ArrayLike | None = None) -> BaseLattice:
+    def lattice(self, x: ArrayLike | Sequences, lengths: ArrayLike | None = None) -> Lattice:
         return self._lattice(self._check(as_sequences(x, lengths)))
 
     def score(self, x: ArrayLike | Sequences, lengths: ArrayLike | None = None) -> float:
@@ -313,7 +313,7 @@ class HMM:
             return data._replace(frames=self._emission.checked(self.features.apply(data).frames))
         return data
 
-    def _lattice(self, data: Sequences) -> BaseLattice:
+    def _lattice(self, data: Sequences) -> Lattice:
         return lattice_of(self._chain, self._emission, data, self.emission_weight)
 
     def _scores(self, data: Sequences, allow_impossible: bool) -> Floats:

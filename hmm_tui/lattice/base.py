@@ -39,7 +39,7 @@ class Hop(NamedTuple):
 
 
 @dataclass(frozen=True)
-class BaseLattice(ABC):
+class Lattice(ABC):
     """Any number of sequences, end to end. An empty one is allowed, and scores 0.
 
     Arrays are C-contiguous float64 or int64, and the kernels trust every index in them: whoever

@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from hmm_tui.compute.simd import with_slack
-from hmm_tui.lattice.base import BaseLattice, Moves, Pins
+from hmm_tui.lattice.base import Lattice, Moves, Pins
 from hmm_tui.support.arrays import Floats, Ints, RowIndices
 
 
@@ -63,7 +63,7 @@ class Edges(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Lattice(BaseLattice):
+class DenseLattice(Lattice):
     """`emissions` has a column for each label. Transition + pair emission is at most +50."""
 
     transitions: Edges

@@ -3,7 +3,7 @@
 import numpy as np
 
 from hmm_tui.compute.simd import WIDTH, padded, with_slack
-from hmm_tui.lattice.dense import Lattice
+from hmm_tui.lattice.dense import DenseLattice
 from hmm_tui.lattice.kernels import viterbi
 from hmm_tui.lattice.kernels.forward import ForwardTables, forward
 from hmm_tui.lattice.kernels.packed import pack, pack_for_speed, weights_of, work_of
@@ -25,7 +25,7 @@ _TYPICAL_DETOUR = 1000  # steps, before a changed path rejoins the best one
 
 
 class DenseRecursions(Recursions):
-    def __init__(self, lattice: Lattice) -> None:
+    def __init__(self, lattice: DenseLattice) -> None:
         self._lattice = lattice
         self._packed, self._work = pack_for_speed(lattice), work_of(lattice)
 

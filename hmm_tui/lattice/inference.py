@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmm_tui.lattice.base import BaseLattice
-from hmm_tui.lattice.dense import Lattice
+from hmm_tui.lattice.base import Lattice
+from hmm_tui.lattice.dense import DenseLattice
 from hmm_tui.lattice.dense_recursions import DenseRecursions
 from hmm_tui.lattice.outliers import centre_outliers
 from hmm_tui.lattice.recursions import Counts as Counts
@@ -31,39 +31,39 @@ class Expectations(NamedTuple):
     counts: Counts
 
 
-def viterbi(lattice: BaseLattice) -> Paths:
+def viterbi(lattice: Lattice) -> Paths:
     _, paths, shifts = centre_outliers(lattice, possible_paths)
     if shifts is None:
         return paths
     return Paths(paths.states, paths.log_probabilities + _sum_by_sequence(lattice, shifts))
 
 
-def log_likelihoods(lattice: BaseLattice, *, allow_impossible: bool = False) -> Floats:
+def log_likelihoods(lattice: Lattice, *, allow_impossible: bool = False) -> Floats:
     """(sequences,). An impossible sequence is an error, or else -inf."""
     scores = recursions_for(lattice).forward(keep=False)
     return scores if allow_impossible else _require_possible(lattice, scores)
 
 
-def posteriors(lattice: BaseLattice) -> Posteriors:
+def posteriors(lattice: Lattice) -> Posteriors:
     recursions = recursions_for(lattice)
     scores = _require_possible(lattice, recursions.forward(keep=True))
     return Posteriors(recursions.smooth(), scores)
 
 
-def expectations(lattice: BaseLattice) -> Expectations:
+def expectations(lattice: Lattice) -> Expectations:
     recursions = recursions_for(lattice)
     scores = _require_possible(lattice, recursions.forward(keep=True))
     table, counts = recursions.smooth_and_count()
     return Expectations(table, scores, counts)
 
 
-def confidence(lattice: BaseLattice, labels: Ints) -> Floats:
+def confidence(lattice: Lattice, labels: Ints) -> Floats:
     """(steps,): the posterior probability of the given label at each step."""
     table = lattice.sum_by_label(posteriors(lattice).states)
     return np.minimum(table[np.arange(len(labels)), labels], 1.0)
 
 
-def score_paths(lattice: BaseLattice, states: Ints) -> Floats:
+def score_paths(lattice: Lattice, states: Ints) -> Floats:
     """(sequences,): the log probability of these (steps,) states; -inf where they are no path."""
     transitions, emissions = lattice.score_steps(states, np.arange(lattice.steps))
     lasts = lattice.last_steps
@@ -71,14 +71,14 @@ def score_paths(lattice: BaseLattice, states: Ints) -> Floats:
     return _sum_by_sequence(lattice, transitions + emissions)
 
 
-def scaled_forward(lattice: BaseLattice) -> ScaledForward:
+def scaled_forward(lattice: Lattice) -> ScaledForward:
     """For one sequence. From a step that no path gets through, the table holds -inf."""
     return recursions_for(lattice).forward_table()
 
 
-def recursions_for(lattice: BaseLattice) -> Recursions:
+def recursions_for(lattice: Lattice) -> Recursions:
     """The one place that asks which form a lattice has."""
-    if isinstance(lattice, Lattice):
+    if isinstance(lattice, DenseLattice):
         return DenseRecursions(lattice)
     # Imported late, so that tagging one sentence doesn't wait for the sparse kernels.
     from hmm_tui.lattice.sparse import SparseLattice
@@ -88,20 +88,20 @@ def recursions_for(lattice: BaseLattice) -> Recursions:
     return SparseRecursions(lattice)
 
 
-def possible_paths(lattice: BaseLattice, delta: Floats | None = None) -> Paths:
+def possible_paths(lattice: Lattice, delta: Floats | None = None) -> Paths:
     """One pass of Viterbi, with no care for outliers."""
     paths = recursions_for(lattice).viterbi(delta)
     _require_possible(lattice, paths.log_probabilities)
     return paths
 
 
-def _sum_by_sequence(lattice: BaseLattice, by_step: Floats) -> Floats:
+def _sum_by_sequence(lattice: Lattice, by_step: Floats) -> Floats:
     sums, is_filled = np.zeros(lattice.sequences), np.diff(lattice.offsets) > 0
     sums[is_filled] = np.add.reduceat(by_step, lattice.first_steps)
     return sums
 
 
-def _require_possible(lattice: BaseLattice, scores: Floats) -> Floats:
+def _require_possible(lattice: Lattice, scores: Floats) -> Floats:
     if lowest_score(scores) > -np.inf:
         return scores
     sequence = int(scores.argmin())
@@ -109,7 +109,7 @@ def _require_possible(lattice: BaseLattice, scores: Floats) -> Floats:
     raise ImpossibleInputError(position, sequence, among_several=len(scores) > 1)
 
 
-def _first_impossible_step(lattice: BaseLattice) -> int:
+def _first_impossible_step(lattice: Lattice) -> int:
     """Or the last step, where paths reach it but none can end."""
     delta = new_table(lattice.steps, lattice.states)
     recursions_for(lattice).viterbi(delta)

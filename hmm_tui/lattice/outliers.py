@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmm_tui.lattice.base import BaseLattice
+from hmm_tui.lattice.base import Lattice
 from hmm_tui.lattice.recursions import Paths, lowest_score
 from hmm_tui.support.arrays import Floats
 
@@ -22,12 +22,12 @@ _MOST_ROUNDS = 20
 
 
 class Centred(NamedTuple):
-    lattice: BaseLattice
+    lattice: Lattice
     paths: Paths  # the best ones, with their scores in this lattice
     shifts: Floats | None  # (steps,): what was subtracted at each step; None if nothing was
 
 
-def centre_outliers(lattice: BaseLattice, viterbi: Callable[[BaseLattice], Paths]) -> Centred:
+def centre_outliers(lattice: Lattice, viterbi: Callable[[Lattice], Paths]) -> Centred:
     """The last call of `viterbi` is on the lattice that is returned."""
     found = Centred(lattice, viterbi(lattice), None)
     if lowest_score(found.paths.log_probabilities) > -_PRECISE_TOTAL:

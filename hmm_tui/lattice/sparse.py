@@ -14,13 +14,13 @@ from typing import Self
 
 import numpy as np
 
-from hmm_tui.lattice.base import SILENT, BaseLattice, Hop, Moves, Pins
+from hmm_tui.lattice.base import SILENT, Hop, Lattice, Moves, Pins
 from hmm_tui.lattice.graph import StateGraph
 from hmm_tui.support.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)
-class SparseLattice(BaseLattice):
+class SparseLattice(Lattice):
     transitions: StateGraph
 
     def __post_init__(self) -> None:
@@ -49,10 +49,6 @@ class SparseLattice(BaseLattice):
 
     def sum_by_label(self, table: Floats) -> Floats:
         return _sum_columns(table, self.label_of, self.labels)
-
-    def sum_by_emission(self, table: Floats) -> Floats:
-        """(steps, states) to (steps, columns): the weights that re-estimate shared emissions."""
-        return _sum_columns(table, self.emission_of, self.emissions.shape[1])
 
     def moves_into(self, step: int, state: int, *, summed: bool = False) -> Moves:
         scores = self.transitions.propagate_from(state, summed=summed, backward=True)[1]

@@ -5,7 +5,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from hmm_tui.lattice import inference
-from hmm_tui.lattice.base import SILENT, BaseLattice
+from hmm_tui.lattice.base import SILENT, Lattice
 from hmm_tui.lattice.outliers import centre_outliers
 from hmm_tui.lattice.recursions import new_table
 from hmm_tui.support.arrays import Floats, Ints
@@ -17,7 +17,7 @@ class Trellis:
     They hold true scores. Paths are compared on the lattice with its outliers centred.
     """
 
-    def __init__(self, lattice: BaseLattice) -> None:
+    def __init__(self, lattice: Lattice) -> None:
         self.lattice = lattice
         self._delta = new_table(lattice.steps, lattice.states)
         viterbi = partial(inference.possible_paths, delta=self._delta)
@@ -109,7 +109,7 @@ class Trellis:
         return self._recursions.backward_table(summed=False)
 
 
-def best_of_each_label(lattice: BaseLattice, scores: Floats) -> Ints:
+def best_of_each_label(lattice: Lattice, scores: Floats) -> Ints:
     """(labels,): each label's state with the highest score; the first of a tie."""
     label_of = lattice.label_of
     order = np.lexsort((-scores, label_of))[np.count_nonzero(label_of == SILENT) :]

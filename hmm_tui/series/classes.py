@@ -22,7 +22,7 @@ from hmm_tui.series.scored_frames import ScoredFrames
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.errors import ImpossibleInputError
 from hmm_tui.support.labels import distinct, indices_in
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 from hmm_tui.support.record import Provenance, Record
 
 
@@ -86,7 +86,8 @@ class ClassModel:
 
     @property
     def summary(self) -> str:
-        return f"{counted(len(self.classes), 'class', 'classes')} · each a {self.models[0].summary}"
+        classes = format_count(len(self.classes), "class", "classes")
+        return f"{classes} · each a {self.models[0].summary}"
 
     def classify_sequences(self, data: Sequences) -> Classified:
         """A sequence that no class can give is an error."""

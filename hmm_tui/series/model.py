@@ -33,7 +33,7 @@ from hmm_tui.series.symbols import parse_symbols
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.labels import index_named
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 from hmm_tui.support.quoting import listed, quoted
 from hmm_tui.support.record import Provenance, Record
 
@@ -119,15 +119,15 @@ class SeriesModel:
     @property
     def summary(self) -> str:
         emission = self.hmm.emission
-        parts = [f"{self.family} HMM", counted(len(self.states), "state")]
+        parts = [f"{self.family} HMM", format_count(len(self.states), "state")]
         if self.symbols:
-            parts.append(counted(len(self.symbols), "symbol"))
+            parts.append(format_count(len(self.symbols), "symbol"))
         elif emission.channels > 1:
-            parts.append(counted(self.hmm.channels, "channel"))
+            parts.append(format_count(self.hmm.channels, "channel"))
             if covariance := emission.option_values().get("covariance"):
                 parts.append(covariance)
         if emission.lags:
-            parts.append(counted(emission.lags, "lag"))
+            parts.append(format_count(emission.lags, "lag"))
         if self.hmm.features:
             parts.append(f"features {','.join(self.hmm.features.texts)}")
         if self.hmm.min_stay > 1:

@@ -20,7 +20,7 @@ from hmm_tui.series.symbols import frames_of, holds_mostly, recode_symbols
 from hmm_tui.support.arrays import Ints
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.limits import MAX_COUNT, MAX_OBSERVATION
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 from hmm_tui.support.quoting import listed, quoted
 
 
@@ -184,7 +184,7 @@ def observed_columns(table: Table, schema: Schema) -> list[Column]:
         return fitting
     wanted = f"the symbols {listed(schema.symbols)}" if schema.symbols else "numbers"
     raise InputError(
-        f"The model reads {counted(schema.channels, 'column')} of {wanted}, and "
+        f"The model reads {format_count(schema.channels, 'column')} of {wanted}, and "
         f"{table.origin.name} has {len(fitting) or 'none'} among {listed(table.names)}. Keep only "
         'those that it should read, or name them in the model\'s file: columns = ["a", "b"].'
     )

@@ -28,7 +28,7 @@ from hmm_tui.speech.vocabulary import index_words
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.limits import MAX_ALIGNED_MINUTES, MAX_WORDS
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 from hmm_tui.support.progress import Progress, Step, silently
 from hmm_tui.support.record import Provenance, Record
 
@@ -89,10 +89,10 @@ class Recogniser:
 
     @property
     def summary(self) -> str:
-        return f"recogniser of {counted(len(self.words), 'spoken word')}"
+        return f"recogniser of {format_count(len(self.words), 'spoken word')}"
 
     def __repr__(self) -> str:
-        return f"<Recogniser of {counted(len(self.words), 'word')}>"
+        return f"<Recogniser of {format_count(len(self.words), 'word')}>"
 
     def find_sound(self, audio: "Audio | Sound") -> Sound:
         if isinstance(audio, Sound):
@@ -138,7 +138,7 @@ class Recogniser:
                 "aligning. Split it."
             )
         if len(sound.steps) < self.topology.sizes[indices].sum():
-            raise InputError(f"{name} is too short to hold {counted(len(indices), 'word')}.")
+            raise InputError(f"{name} is too short to hold {format_count(len(indices), 'word')}.")
         columns = self.find_path(self.score_frames(sound), indices)
         return Transcript(self.words, self.topology, sound, columns)
 

@@ -36,7 +36,7 @@ def times(log_ratio: float) -> str:
     return f"{ratio:.2f} times" if ratio < 1.1 else f"{_format_factor(ratio)} times"
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
+def format_count(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 

@@ -11,7 +11,7 @@ from hmm_tui.formats.archive import read_archive
 from hmm_tui.formats.corpora.contractions import Contraction
 from hmm_tui.formats.folders import BUNDLED_MODELS
 from hmm_tui.support.errors import InputError
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 from hmm_tui.support.progress import Progress, silently
 from hmm_tui.support.record import Provenance, Record
 from hmm_tui.text.conventions import Conventions, learn_conventions
@@ -166,7 +166,7 @@ class TextModel:
 
     @property
     def summary(self) -> str:
-        return f"{self.kind} tagger · {counted(len(self.labels), 'tag')}"
+        return f"{self.kind} tagger · {format_count(len(self.labels), 'tag')}"
 
     @property
     def lineage(self) -> str:

@@ -13,7 +13,7 @@ from hmm_tui.hmm.features import Feature
 from hmm_tui.hmm.sequences import ManySequences, Sequences, as_many, require_whole
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.limits import MAX_SPARSE_STATES, MAX_STATES
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 from hmm_tui.wording.training import ModelName
 
 TOPOLOGIES = ("ergodic", "left-to-right")
@@ -130,7 +130,7 @@ def check_training_data(
     if len(frames) == 0:
         raise InputError("There are no frames to learn from.")
     if len(frames) < states:
-        raise InputError(f"{states} states are too many for {counted(len(frames), 'frame')}.")
+        raise InputError(f"{states} states are too many for {format_count(len(frames), 'frame')}.")
     empty = np.flatnonzero(gaps_in(frames).all(axis=0))
     if len(empty) and frames.ndim > 1:
         raise InputError(

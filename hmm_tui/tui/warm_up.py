@@ -17,8 +17,8 @@ import numpy as np
 from hmm_tui.compute.jit import compiling
 from hmm_tui.compute.simd import WIDTH
 from hmm_tui.formats.folders import BUNDLED_MODELS
-from hmm_tui.lattice.base import BaseLattice
-from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
+from hmm_tui.lattice.base import Lattice
+from hmm_tui.lattice.dense import DenseLattice, Edges, EdgeTable
 from hmm_tui.lattice.graph import StateGraph
 from hmm_tui.lattice.k_best import k_best
 from hmm_tui.lattice.sparse import SparseLattice
@@ -55,10 +55,10 @@ def _run_every_kernel() -> None:
         load_text_model(BUNDLED_MODELS / "vi.hmm").tag_text("Học sinh học hmm-tui.")
 
 
-def _make_every_form() -> Iterator[BaseLattice]:
+def _make_every_form() -> Iterator[Lattice]:
     for states in (2, WIDTH + 1):
         scores = np.zeros((states, states))
-        lattice = Lattice(np.array([0, states]), scores[0], Edges(EdgeTable(scores)), scores)
+        lattice = DenseLattice(np.array([0, states]), scores[0], Edges(EdgeTable(scores)), scores)
         yield lattice
     yield replace(lattice, pair_emissions=lattice.transitions)
     yield replace(lattice, next_block=np.zeros(lattice.states, np.int64))

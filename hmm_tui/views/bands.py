@@ -9,7 +9,7 @@ from rich.style import Style
 
 from hmm_tui.analysis.decoding import Decoding
 from hmm_tui.views.colours import chip_style
-from hmm_tui.views.columns import shortened
+from hmm_tui.views.columns import shorten
 from hmm_tui.views.printable import printable
 
 DOUBTFUL, UNKNOWN, PINNED, DIFFERS = "?", "*", "●", "≠"
@@ -33,7 +33,7 @@ class PlacedCell(NamedTuple):
 
 
 def token_row(decoding: Decoding, position: int) -> list[Segment]:
-    token = shortened(printable(decoding.scored.token(position)), _WIDEST_CELL)
+    token = shorten(printable(decoding.scored.token(position)), _WIDEST_CELL)
     return [Segment(token, _UNDERLINED if decoding.scored.is_unknown(position) else None)]
 
 

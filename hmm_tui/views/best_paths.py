@@ -9,11 +9,11 @@ from rich.text import Text
 
 from hmm_tui.analysis.paths import count_entries, find_run_starts, name_labels
 from hmm_tui.jobs.results import Piece, Result
-from hmm_tui.lattice.base import BaseLattice
+from hmm_tui.lattice.base import Lattice
 from hmm_tui.lattice.k_best import ScoredPath, k_best
 from hmm_tui.lattice.trellis import Trellis
 from hmm_tui.support.arrays import Ints
-from hmm_tui.support.phrasing import counted, percent
+from hmm_tui.support.phrasing import format_count, percent
 from hmm_tui.views.colours import chip
 from hmm_tui.views.figure_table import grid
 from hmm_tui.views.log_scores import format_log_score
@@ -26,7 +26,7 @@ class BestPaths(Result):
     """The `count` best paths through a lattice of one sequence."""
 
     def __init__(
-        self, lattice: BaseLattice, labels: Sequence[str], count: int, name: str, *, show_name: bool
+        self, lattice: Lattice, labels: Sequence[str], count: int, name: str, *, show_name: bool
     ) -> None:
         self._lattice = lattice
         self._labels = labels
@@ -66,7 +66,7 @@ class BestPaths(Result):
         starts = find_run_starts(path)
         changed = np.flatnonzero(path != self._paths[0].states)
         if len(changed) and len(starts) > _MOST_RUNS_LISTED:
-            size, first, last = counted(len(changed), "frame"), changed[0] + 1, changed[-1] + 1
+            size, first, last = format_count(len(changed), "frame"), changed[0] + 1, changed[-1] + 1
             return Text(f"as the best, but for {size} from {first:,} to {last:,}")
         runs = []
         lengths = np.diff(starts, append=len(path))

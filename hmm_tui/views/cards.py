@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from hmm_tui.views.columns import fitted
+from hmm_tui.views.columns import fit_to_width
 from hmm_tui.views.explanation import blocks
 
 MOST_CARD_ROWS = 50
@@ -32,4 +32,4 @@ def bar_lines(rows: Sequence[BarRow], width: int) -> Iterator[Text]:
     largest = max(row.size for row in rows) or 1
     for name, value, size, colour in rows:
         bar = blocks(size / largest, room), colour
-        yield Text.assemble(fitted(name, name_width), f" {value:>{value_width}} ", bar)
+        yield Text.assemble(fit_to_width(name, name_width), f" {value:>{value_width}} ", bar)

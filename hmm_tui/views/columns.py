@@ -7,13 +7,13 @@ from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 
-def fitted(text: Text, width: int) -> Text:
+def fit_to_width(text: Text, width: int) -> Text:
     """Cut with an ellipsis, or padded. The text itself is changed."""
     text.truncate(max(width, 1), overflow="ellipsis", pad=True)
     return text
 
 
-def shortened(name: str, width: int) -> str:
+def shorten(name: str, width: int) -> str:
     """Cut in the middle, since names such as "state 12" differ at their ends."""
     if cell_len(name) <= width:
         return name
@@ -21,7 +21,7 @@ def shortened(name: str, width: int) -> str:
     return f"{set_cell_size(name, width // 2)}…{tail}"
 
 
-def hanging(lead: str, words: str, width: int, style: str = "") -> list[Text]:
+def wrap_hanging(lead: str, words: str, width: int, style: str = "") -> list[Text]:
     """Wrapped, with later lines indented as far as the lead."""
     if len(lead) + len(words) <= width:
         return [Text(lead + words, style)]
@@ -35,9 +35,9 @@ def flow_pieces(pieces: Iterator[Text], width: int) -> Iterator[Text]:
     line = Text()
     for piece in pieces:
         if line and line.cell_len + piece.cell_len > width:
-            yield fitted(line, width)
+            yield fit_to_width(line, width)
             line = Text()
         line.append_text(piece)
         if line.cell_len < width:
             line.append(" ")
-    yield fitted(line, width)
+    yield fit_to_width(line, width)

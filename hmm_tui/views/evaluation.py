@@ -9,7 +9,7 @@ from hmm_tui.analysis.difference import Difference
 from hmm_tui.analysis.evaluation import Evaluation, HitRate
 from hmm_tui.analysis.scored_input import DOUBTFUL_BELOW
 from hmm_tui.analysis.spans import SpanScores
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 from hmm_tui.views.colours import chip
 from hmm_tui.views.printable import printable
 
@@ -22,7 +22,7 @@ def figures(evaluation: Evaluation, spans: SpanScores | None = None) -> dict[str
     """Name → the figure, and what it is of."""
 
     def among(tally: HitRate) -> tuple[str, str]:
-        return share(tally.share), f"of {counted(tally.total, evaluation.item_noun)}"
+        return share(tally.share), f"of {format_count(tally.total, evaluation.item_noun)}"
 
     found = {}
     if spans:
@@ -38,7 +38,7 @@ def figures(evaluation: Evaluation, spans: SpanScores | None = None) -> dict[str
     found["doubtful"] = (
         share(doubts.found / evaluation.count),
         f"confidence under {DOUBTFUL_BELOW:.0%}: {doubts.right:,} of "
-        f"{counted(doubts.wanted, 'error')}",
+        f"{format_count(doubts.wanted, 'error')}",
     )
     found["calibration error"] = f"{evaluation.calibration_error:.3f}", "0 is perfect"
     return found

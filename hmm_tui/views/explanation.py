@@ -11,7 +11,7 @@ from rich.text import Text
 from hmm_tui.analysis.explanation import Explanation, Term
 from hmm_tui.analysis.scored_input import Evidence, Fact, ScoredInput
 from hmm_tui.support.arrays import Ints
-from hmm_tui.support.phrasing import counted, percent, probability, times
+from hmm_tui.support.phrasing import format_count, percent, probability, times
 from hmm_tui.views.colours import chip
 from hmm_tui.views.printable import printable
 from hmm_tui.views.reason import reason
@@ -72,7 +72,7 @@ def leading_terms(
         return list(terms), "", 0.0
     ranked = np.argpartition(-np.abs(terms.differences), most - 1)
     rest = float(terms.differences[ranked[most - 1 :]].sum())
-    title = counted(len(terms) - most + 1, "smaller term")
+    title = format_count(len(terms) - most + 1, "smaller term")
     return [terms[index] for index in sorted(ranked[: most - 1])], title, rest
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from rich.cells import cell_len, set_cell_size
 
 from hmm_tui.support.arrays import Floats, Ints
-from hmm_tui.views.columns import shortened
+from hmm_tui.views.columns import shorten
 from hmm_tui.views.printable import printable
 
 _MOST_HEADER_ROWS = 3
@@ -69,7 +69,7 @@ def lay_out(grid: HeatGrid, width: int) -> HeatLayout:
     for rows in range(1, _MOST_HEADER_ROWS + 1):
         room = min(cell * rows, margin + cell) - 1
         starts = [set_cell_size(printable(label), room).rstrip() for label in grid.labels]
-        for names in (starts, [shortened(printable(label), room) for label in grid.labels]):
+        for names in (starts, [shorten(printable(label), room) for label in grid.labels]):
             is_legible = room >= min(grid.widest_label, 3 if names is starts else 5)
             if is_legible and len(set(names)) == count:
                 return HeatLayout(margin, cell, columns, rows, names)

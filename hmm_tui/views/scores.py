@@ -9,7 +9,7 @@ from hmm_tui.analysis.candidates import Candidate
 from hmm_tui.analysis.decoding import Decoding
 from hmm_tui.support.phrasing import percent, probability
 from hmm_tui.views.colours import chip_style, colour_of
-from hmm_tui.views.columns import shortened
+from hmm_tui.views.columns import shorten
 from hmm_tui.views.explanation import blocks
 from hmm_tui.views.printable import printable
 
@@ -54,7 +54,7 @@ class ScoreTable:
         candidate, labels = self._candidates[index], self._scored.labels
         names, columns = self._widths(width)
         label = labels[candidate.label]
-        name = shortened(printable(label), names)
+        name = shorten(printable(label), names)
         figures = "".join(map(str.rjust, self._figures[index], columns))
         row = Text.assemble(
             (name, chip_style(label, labels)), " " * (names - cell_len(name)), figures

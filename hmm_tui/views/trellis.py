@@ -15,7 +15,7 @@ from hmm_tui.lattice.base import SILENT
 from hmm_tui.lattice.k_best import ScoredPath
 from hmm_tui.support.phrasing import percent, probability
 from hmm_tui.views.colours import chip
-from hmm_tui.views.columns import fitted, hanging
+from hmm_tui.views.columns import fit_to_width, wrap_hanging
 from hmm_tui.views.digits import format_product, format_score
 from hmm_tui.views.printable import printable
 
@@ -75,14 +75,14 @@ def step_title(walk: Walk) -> str:
 def step_lines(walk: Walk, width: int, *, digits: int, in_logs: bool) -> Iterator[Text]:
     table, lattice = walk.table, walk.table.decoding.trellis.lattice
     sums = table.ending() if walk.phase == "ending" else table.arithmetic(walk.position, walk.label)
-    yield from hanging("", printable(_caption(walk, sums, digits, in_logs)), width)
+    yield from wrap_hanging("", printable(_caption(walk, sums, digits, in_logs)), width)
     yield from _arithmetic_lines(table, sums, width, digits, in_logs)
     if table.is_silent(walk.label) and walk.phase != "ending":
-        yield from hanging("", _SILENT_NOTE, width, "dim")
+        yield from wrap_hanging("", _SILENT_NOTE, width, "dim")
     shares_labels = np.count_nonzero(lattice.label_of != SILENT) > lattice.labels
     if shares_labels and table.values is not Values.POSTERIOR:
         note = _PAIRS_NOTE if lattice.states_are_pairs else _SHARED_LABELS_NOTE
-        yield from hanging("", note, width, "dim")
+        yield from wrap_hanging("", note, width, "dim")
 
 
 def _arithmetic_lines(
@@ -104,7 +104,7 @@ def _arithmetic_lines(
     yield Text(" " * name_width + line(titles), "dim")
     has_winner = sums.takes_largest and len(rows) > 1 and sums.ways[0].score > -math.inf
     for index, (name, row) in enumerate(zip(names, rows, strict=True)):
-        parts = fitted(Text(printable(name)), name_width), line(row)
+        parts = fit_to_width(Text(printable(name)), name_width), line(row)
         if has_winner and index == 0:
             yield Text.assemble(*parts, " ◀ wins", style="bold")
         else:

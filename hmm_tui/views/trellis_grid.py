@@ -13,7 +13,7 @@ from hmm_tui.analysis.walk import Walk
 from hmm_tui.support.arrays import Ints
 from hmm_tui.views.bands import BOLD, DIM, PINNED
 from hmm_tui.views.colours import chip_style
-from hmm_tui.views.columns import shortened
+from hmm_tui.views.columns import shorten
 from hmm_tui.views.printable import printable
 from hmm_tui.views.trellis import figure
 
@@ -82,14 +82,14 @@ class TrellisGrid:
                 name = self._table.labels[self._path[position]]
                 text = printable(name) + (PINNED if position in self._table.decoding.pins else "")
                 style = chip_style(name, self._table.labels)
-            text = shortened(text, width)
+            text = shorten(text, width)
             parts += [Segment(" " * _GUTTER), Segment(text, style)]
             parts.append(Segment(" " * (width - cell_len(text))))
         return parts
 
     def row(self, row: int) -> list[Segment]:
         labels, label = self._table.labels, self._table.rows[row]
-        name = shortened(printable(labels[label]), self._names)
+        name = shorten(printable(labels[label]), self._names)
         parts = [Segment(" "), Segment(name, chip_style(labels[label], labels))]
         parts.append(Segment(" " * (self._names - cell_len(name))))
         for position, width in self.columns.items():

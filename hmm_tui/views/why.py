@@ -16,7 +16,7 @@ from hmm_tui.analysis.scored_input import Evidence
 from hmm_tui.support.arrays import Ints
 from hmm_tui.support.phrasing import probability
 from hmm_tui.views.colours import chip
-from hmm_tui.views.columns import fitted, hanging
+from hmm_tui.views.columns import fit_to_width, wrap_hanging
 from hmm_tui.views.explanation import (
     bar,
     describe_margin,
@@ -51,7 +51,7 @@ def why_title(explanation: Explanation, width: int) -> str:
 
 def why_lines(explanation: Explanation, width: int, height: int) -> list[Text]:
     """Where the height is short, leaves out the blank lines, then the words above the paths."""
-    words = hanging("", printable(reason(explanation)), width)
+    words = wrap_hanging("", printable(reason(explanation)), width)
     if explanation.rival is None:
         return words
     paths, terms = (
@@ -91,13 +91,13 @@ def evidence_behind(
         for route in silent_routes(explanation, term):
             yield from bullet_lines(route, width, with_facts=with_facts)
     for note in decoding.scored.notes(position):
-        yield from hanging("", printable(note), width, "dim")
+        yield from wrap_hanging("", printable(note), width, "dim")
 
 
 def bullet_lines(evidence: Evidence, width: int, *, with_facts: bool) -> Iterator[Text]:
-    yield from hanging("• ", printable(evidence.summary), width)
+    yield from wrap_hanging("• ", printable(evidence.summary), width)
     for name, value in evidence.facts if with_facts else ():
-        yield from hanging("    ", printable(f"{name}: {value}"), width, "dim")
+        yield from wrap_hanging("    ", printable(f"{name}: {value}"), width, "dim")
 
 
 def _paths(explanation: Explanation, rival: Ints, width: int) -> Iterator[Text]:
@@ -111,7 +111,7 @@ def _paths(explanation: Explanation, rival: Ints, width: int) -> Iterator[Text]:
         cells = [Text.assemble((printable(scored.token(position)), style))]
         cells += [chip(explanation.name(way, position), scored.labels) for way in ways.values()]
         for line, cell in zip(lines, cells, strict=True):
-            line.append_text(fitted(cell, _column(explanation, position) - 1)).append(" ")
+            line.append_text(fit_to_width(cell, _column(explanation, position) - 1)).append(" ")
     for line in lines:
         line.rstrip()
         yield line
@@ -135,7 +135,7 @@ def _runs(explanation: Explanation, ways: dict[str, Ints], width: int) -> list[T
     heading = Text(
         " " * 6 + scored.terminology.stretch.format(first=f"{first + 1:,}", last=f"{stop:,}"), "dim"
     )
-    return [heading, *(fitted(line, width) for line in lines(first, stop))]
+    return [heading, *(fit_to_width(line, width) for line in lines(first, stop))]
 
 
 def _column(explanation: Explanation, position: int) -> int:
@@ -182,6 +182,8 @@ def _terms(explanation: Explanation, width: int) -> Iterator[Text]:
         figures = f"{on_path:>{path}}{on_rival:>{rival}}{shown:>{ratio}} "
         if cell_len(title) > titles and term:
             title = term_title(explanation, term, is_brief=True)
-        yield Text.assemble(fitted(Text(title), titles), figures, bar(difference, largest, bars))
+        yield Text.assemble(
+            fit_to_width(Text(title), titles), figures, bar(difference, largest, bars)
+        )
     ending = describe_margin(explanation).ljust(titles + numbers - len(total) - 1)
     yield Text(f"{ending} {total}", "bold")

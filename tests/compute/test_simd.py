@@ -6,7 +6,7 @@ from scipy.special import logsumexp
 
 from hmm_tui.compute.simd import with_slack
 from hmm_tui.lattice import inference
-from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
+from hmm_tui.lattice.dense import DenseLattice, Edges, EdgeTable
 from hmm_tui.lattice.kernels.weights import weigh_emissions
 from hmm_tui.lattice.trellis import Trellis
 
@@ -33,7 +33,7 @@ def test_any_number_of_labels_agrees_with_dense_recursions_in_logs(labels, secon
     total = logsumexp(forward[-1])
 
     offsets, edges = np.array([0, steps]), Edges(EdgeTable(rows))
-    lattice = Lattice(offsets, start, edges, emissions, next_block=next_block)
+    lattice = DenseLattice(offsets, start, edges, emissions, next_block=next_block)
     trellis = Trellis(lattice)
     assert trellis.log_probability == pytest.approx(best.max())
     assert (trellis.best + trellis.best_remaining)[2].max() == pytest.approx(best.max())

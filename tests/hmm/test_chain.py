@@ -11,7 +11,7 @@ from scipy import sparse
 from hmm_tui.hmm.chain import Chain
 from hmm_tui.hmm.emissions.base import Scores
 from hmm_tui.lattice import inference
-from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
+from hmm_tui.lattice.dense import DenseLattice, Edges, EdgeTable
 from hmm_tui.support.arrays import log_of
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.record import Record
@@ -98,7 +98,9 @@ def test_a_mostly_zero_chain_has_the_dense_lattices_answers_and_breaks_ties_alik
     emissions = -np.random.default_rng(0).integers(0, 2, (30, 70)).astype(float)
     offsets = np.array([0, 12, 12, 30])
     ours = chain.lattice(Scores(emissions), offsets)
-    dense = Lattice(offsets, ours.start, Edges(EdgeTable(log_of(chain.transitions))), emissions)
+    dense = DenseLattice(
+        offsets, ours.start, Edges(EdgeTable(log_of(chain.transitions))), emissions
+    )
     assert inference.viterbi(ours).states.tolist() == inference.viterbi(dense).states.tolist()
     found, expected = inference.expectations(ours), inference.expectations(dense)
     assert_allclose(found.posteriors, expected.posteriors, atol=1e-12)

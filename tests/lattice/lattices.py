@@ -7,7 +7,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from hmm_tui.lattice.base import SILENT
-from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
+from hmm_tui.lattice.dense import DenseLattice, Edges, EdgeTable
 from hmm_tui.lattice.graph import StateGraph
 from hmm_tui.lattice.sparse import SparseLattice
 from hmm_tui.support.arrays import offsets_of
@@ -41,7 +41,7 @@ def dense_lattices(draw, sequences=(1, 1), shortest=1):
         return Edges(table, random.integers(0, 3, steps))
 
     shared_rows = draw(st.booleans())
-    return Lattice(
+    return DenseLattice(
         offsets=offsets_of(lengths),
         start=scores(states),
         transitions=edges(),

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.special import logsumexp
 
 from hmm_tui.lattice import inference
-from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
+from hmm_tui.lattice.dense import DenseLattice, Edges, EdgeTable
 from hmm_tui.lattice.k_best import k_best
 from hmm_tui.lattice.trellis import Trellis
 from hmm_tui.support.errors import ImpossibleInputError
@@ -114,6 +114,6 @@ def test_a_state_left_far_behind_can_still_win():
     """With no way between two states, the answer is a sum, and scaling alone would lose it."""
     emissions = np.array([[0.0, -3.0]] * 2000 + [[-4.0, 0.0]] * 2000)
     stay = Edges(EdgeTable(np.array([[0.0, -np.inf], [-np.inf, 0.0]])))
-    found = inference.posteriors(Lattice(np.array([0, 4000]), np.zeros(2), stay, emissions))
+    found = inference.posteriors(DenseLattice(np.array([0, 4000]), np.zeros(2), stay, emissions))
     assert found.log_likelihoods[0] == pytest.approx(-6000)
     np.testing.assert_allclose(found.states[:, 1], 1)

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from hmm_tui.analysis.decoding import Decoding
 from hmm_tui.analysis.explanation import explain
 from hmm_tui.lattice import inference
-from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
+from hmm_tui.lattice.dense import DenseLattice, Edges, EdgeTable
 from hmm_tui.lattice.graph import StateGraph
 from hmm_tui.lattice.k_best import k_best
 from hmm_tui.lattice.sparse import SparseLattice
@@ -27,7 +27,7 @@ def plain_lattice(form):
     common = np.array([0, STEPS]), log_of(np.array([0.4, 0.6, 0]))
     emissions = np.random.default_rng(0).normal(0, 2, (STEPS, 3))
     if form == "dense":
-        return Lattice(*common, Edges(EdgeTable(scores)), emissions)
+        return DenseLattice(*common, Edges(EdgeTable(scores)), emissions)
     graph = StateGraph(*np.indices((3, 3)).reshape(2, -1), scores.ravel(), range(3))
     return SparseLattice(*common, graph, emissions)
 

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 
 from hmm_tui.lattice import inference, sparse_recursions
 from hmm_tui.lattice.base import SILENT, Hop
-from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
+from hmm_tui.lattice.dense import DenseLattice, Edges, EdgeTable
 from hmm_tui.lattice.graph import StateGraph
 from hmm_tui.lattice.sparse import SparseLattice
 from hmm_tui.support.arrays import log_of, offsets_of
@@ -42,10 +42,6 @@ def test_the_silent_states_between_two_steps_can_be_listed():
     assert lattice.silent_route(1, 2) == lattice.silent_route(1, 4) == []
 
 
-def test_posteriors_add_up_by_emission():
-    assert word_loop([2]).sum_by_emission(np.array([[9.0, 1, 2, 3, 4]])).tolist() == [[1, 6, 3]]
-
-
 def test_a_long_left_to_right_model_agrees_with_the_dense_lattice():
     """Most of its states are, at any step, too unlikely for a float."""
     table = log_of(np.eye(12) * 0.9 + np.eye(12, k=1) * 0.1)
@@ -55,7 +51,7 @@ def test_a_long_left_to_right_model_agrees_with_the_dense_lattice():
     start, end = log_of(np.eye(12)[[0, -1]])
     offsets = np.array([0, 150])
     found = inference.expectations(SparseLattice(offsets, start, graph, emissions, end=end))
-    dense = Lattice(offsets, start, Edges(EdgeTable(table)), emissions, end=end)
+    dense = DenseLattice(offsets, start, Edges(EdgeTable(table)), emissions, end=end)
     expected = inference.expectations(dense)
     assert_allclose(found.log_likelihoods, expected.log_likelihoods, rtol=1e-12)
     assert_allclose(found.posteriors, expected.posteriors, atol=1e-9)

@@ -17,7 +17,7 @@ from hmm_tui.bio.genes.starts import StartModel, score_start_codons
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.limits import MIN_GENOME_BASES
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 from hmm_tui.support.progress import Progress, Step, silently
 from hmm_tui.support.record import Provenance
 
@@ -58,8 +58,9 @@ def _train(
     genome: Genome, code: int | None, provenance: Provenance, progress: Progress
 ) -> tuple[GeneModel, CandidateGenes]:
     if genome.known_bases < MIN_GENOME_BASES:
+        size = format_count(genome.known_bases, "known base")
         raise InputError(
-            f"{genome.name} has {counted(genome.known_bases, 'known base')}, and training needs "
+            f"{genome.name} has {size}, and training needs "
             f"{MIN_GENOME_BASES:,}. Give the whole genome, or a model that was trained on it or on "
             "a close relative.",
             option="--model",

@@ -17,7 +17,7 @@ from hmm_tui.formats.text_source import TextSource
 from hmm_tui.support.arrays import Bools, Floats
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.limits import MAX_PROFILE_POSITIONS
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 from hmm_tui.support.quoting import quoted
 from hmm_tui.support.record import Provenance
 
@@ -54,7 +54,7 @@ def build_profile(alignment: Alignment, provenance: Provenance) -> Profile:
     moves = _count_transitions(is_residue, is_seen, is_match, weights)
     provenance = Provenance(
         provenance.description or alignment.description,
-        f"{PurePath(alignment.source).name}: {counted(len(codes), 'aligned sequence')}",
+        f"{PurePath(alignment.source).name}: {format_count(len(codes), 'aligned sequence')}",
         _METHOD.format(matrix=alphabet.matrix),
         provenance.credit,
         provenance.licence,

@@ -11,7 +11,7 @@ import numpy as np
 from hmm_tui.bio.profiles.alphabets import ALPHABETS, Alphabet
 from hmm_tui.support.arrays import Floats, log_of
 from hmm_tui.support.limits import MAX_PROFILE_POSITIONS
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 from hmm_tui.support.record import Provenance, Record
 
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ class Profile:
 
     @property
     def summary(self) -> str:
-        size = counted(len(self), "position")
+        size = format_count(len(self), "position")
         return f"profile of the {self.alphabet.name} family {self.name} · {size}"
 
     @cached_property

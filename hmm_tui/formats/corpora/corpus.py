@@ -54,7 +54,7 @@ class Corpus:
     def texts(self) -> list[str]:
         """Each sentence before it was split into words: as the file gives it, or rebuilt."""
         return [
-            spaced(" ".join(word for word, _ in sentence)) if text is None else text
+            replace_underscores(" ".join(word for word, _ in sentence)) if text is None else text
             for sentence, text in zip(self.sentences, self.given_texts, strict=True)
         ]
 
@@ -65,6 +65,6 @@ def plain_tag(tag: str) -> str:
     return unicodedata.normalize("NFC", tag).replace("\u200b", "").replace("\ufeff", "").strip()
 
 
-def spaced(text: str) -> str:
+def replace_underscores(text: str) -> str:
     """With spaces for the underscores that join syllables. The word `_` stays."""
     return _JOINT.sub(" ", text)

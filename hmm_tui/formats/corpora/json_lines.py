@@ -6,7 +6,7 @@ import msgspec
 
 from hmm_tui.formats.corpora.corpus import MOST_SHARED_PAIRS, BadLine, CorpusSentence, plain_tag
 from hmm_tui.formats.text_source import TextSource
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 
 
 class _JsonSentence(msgspec.Struct):
@@ -30,7 +30,7 @@ def read_json_lines(source: TextSource) -> Iterator[CorpusSentence | BadLine]:
         words, tags = list(map(str.strip, found.words)), list(map(plain_tag, found.tags))
         if len(words) != len(tags):
             yield BadLine(
-                number, f"{counted(len(words), 'word')}, but {counted(len(tags), 'tag')}."
+                number, f"{format_count(len(words), 'word')}, but {format_count(len(tags), 'tag')}."
             )
             continue
         if "" in words or "" in tags:

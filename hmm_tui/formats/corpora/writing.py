@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from hmm_tui.formats.corpora.conllu import FIELDS, UNSPECIFIED, tag_field
 from hmm_tui.formats.corpora.contractions import multiword_tokens
-from hmm_tui.formats.corpora.corpus import CorpusFormat, spaced
+from hmm_tui.formats.corpora.corpus import CorpusFormat, replace_underscores
 from hmm_tui.formats.tables.cells import as_spreadsheet_text
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.quoting import quoted
@@ -62,7 +62,7 @@ def _conllu(
 ) -> str:
     """The text must be the tokens with their spaces, so it loses any invisible characters that
     lay between them."""
-    text = _one_line(text or spaced(" ".join(words)))
+    text = _one_line(text or replace_underscores(" ".join(words)))
     ranges = {token.first: token for token in multiword_tokens(words)}
     rows, pieces = [], []
     end = last_in_range = 0

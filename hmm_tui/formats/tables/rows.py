@@ -23,7 +23,7 @@ from hmm_tui.formats.text_source import split_lines
 from hmm_tui.support.arrays import Ints
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.limits import MAX_CELL_CHARACTERS
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 from hmm_tui.support.quoting import quoted
 
 
@@ -146,8 +146,8 @@ class RowReader:
                 return
             advice = "Write NA for a missing value."
         raise InputError(
-            f"{self._name}, line {line}: this row has {counted(len(cells), 'cell')}, and the table "
-            f"has {counted(layout.width, 'column')}. {advice}"
+            f"{self._name}, line {line}: this row has {format_count(len(cells), 'cell')}, "
+            f"and the table has {format_count(layout.width, 'column')}. {advice}"
         )
 
 

@@ -104,7 +104,7 @@ def fill_alpha(
             predicted = simd.larger(simd.load(tables.predicted, row, first, labels), zeros)
             alpha = predicted * simd.load(weights.emissions, emission_row, column, labels)
             simd.store(tables.alpha, 0, first, labels, alpha)
-            sums = sums + simd.first_lanes(alpha, labels - column, 0.0)
+            sums = sums + simd.keep_first(alpha, labels - column, 0.0)
     return simd.total(sums)
 
 

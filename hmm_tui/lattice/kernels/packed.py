@@ -8,7 +8,7 @@ import numpy as np
 
 from hmm_tui.compute.jit import helper, natural
 from hmm_tui.compute.simd import WIDTH, Vector, chunks, load, prefetch
-from hmm_tui.lattice.dense import Lattice
+from hmm_tui.lattice.dense import DenseLattice
 from hmm_tui.support.arrays import Floats, Ints, RowIndices
 
 _NO_INDICES = np.empty(0, dtype=np.int64)
@@ -55,7 +55,7 @@ _FORMS = (Packed, PairedPacked, PlainPacked, SmallPacked)
 _GENERAL, _PAIRED, _PLAIN, _SMALL = range(len(_FORMS))
 
 
-def pack_for_speed(lattice: Lattice) -> Packed:
+def pack_for_speed(lattice: DenseLattice) -> Packed:
     """In the simplest form that fits. The general one's look-ups cost up to half of a pass."""
     if lattice.next_block is None:
         if lattice.pair_emissions:
@@ -65,7 +65,7 @@ def pack_for_speed(lattice: Lattice) -> Packed:
     return pack(lattice)
 
 
-def pack(lattice: Lattice, form: int = _GENERAL) -> Packed:
+def pack(lattice: DenseLattice, form: int = _GENERAL) -> Packed:
     transitions, pairs = lattice.transitions, lattice.pair_emissions
     return _FORMS[form](
         lattice.offsets,
@@ -98,13 +98,13 @@ def _group_sources(next_block: Ints, blocks: int) -> tuple[Ints, Ints, Ints]:
     return next_block, sources, next_block[sources].searchsorted(np.arange(blocks + 1))
 
 
-def weights_of(lattice: Lattice) -> tuple[Floats, Floats]:
+def weights_of(lattice: DenseLattice) -> tuple[Floats, Floats]:
     """The transition rows and the pair emission rows, as probabilities."""
     pairs = lattice.pair_emissions
     return lattice.transitions.table.weights, _NO_ROWS if pairs is None else pairs.table.weights
 
 
-def work_of(lattice: Lattice) -> int:
+def work_of(lattice: DenseLattice) -> int:
     """For `Kernel.sized`. Interpreted, a state costs a few numpy calls, whatever the labels."""
     return lattice.steps * (lattice.states + 4) * 12
 

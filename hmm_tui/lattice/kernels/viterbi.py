@@ -111,7 +111,7 @@ def fill_backward(lattice: Packed, summed: bool, remaining: Floats) -> None:
                 count = labels - column
                 scores = edge_scores(lattice, contexts, source, column)
                 scores = scores + simd.load_within(lattice.emissions, row, column, count)
-                scores = simd.first_lanes(
+                scores = simd.keep_first(
                     scores + simd.load(remaining, t, first + column, count), count, LOG_ZERO
                 )
                 top = simd.largest(scores)

@@ -24,7 +24,7 @@ def weigh_emissions(emissions: Floats, weights: Floats, flat: Floats, peaks: Flo
         tops = simd.spread(LOG_ZERO)
         for column in simd.chunks(labels):
             scores = simd.load_within(emissions, row, column, labels - column)
-            tops = simd.larger(tops, simd.first_lanes(scores, labels - column, LOG_ZERO))
+            tops = simd.larger(tops, simd.keep_first(scores, labels - column, LOG_ZERO))
         peak = simd.largest(tops)
         peaks[row] = peak = 0.0 if peak == LOG_ZERO else peak
         for column in simd.chunks(labels):

@@ -25,7 +25,7 @@ from hmm_tui.series.schema import Schema
 from hmm_tui.series.symbols import alphabet_of
 from hmm_tui.support.arrays import Floats
 from hmm_tui.support.errors import AmbiguousInputError, InputError
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 from hmm_tui.support.quoting import listed, quoted
 
 
@@ -124,7 +124,9 @@ def notes_on(recording: Recording, model: SeriesModel | ClassModel) -> Iterator[
 
 
 def gaps_note(gaps: int) -> str:
-    return f"{counted(gaps, 'gap')}: a missing observation is marginalised, and its frame stays."
+    return (
+        f"{format_count(gaps, 'gap')}: a missing observation is marginalised, and its frame stays."
+    )
 
 
 def add_states_to_table(decoded: Decoded, posteriors: Floats | None = None) -> Iterator[str]:

@@ -17,7 +17,7 @@ from hmm_tui.series.frontend.training_data import prepare_data
 from hmm_tui.series.model import SeriesModel
 from hmm_tui.series.roles import Roles, suggest_roles
 from hmm_tui.support.errors import AmbiguousInputError, InputError
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 from hmm_tui.support.progress import Progress
 from hmm_tui.training.recipe import DEFAULT_RECIPE, Recipe
 
@@ -82,7 +82,7 @@ class SeriesPlan(Plan):
     """`start` is a model that training may go on from."""
 
     def __init__(self, path: Path, table: Table, kind: str) -> None:
-        super().__init__(path, f"{kind} · {counted(len(table), 'frame')}")
+        super().__init__(path, f"{kind} · {format_count(len(table), 'frame')}")
         self.table = table
         self._read = lru_cache(_read_table)
         self._doubt_in = lru_cache(self._find_doubt)

@@ -15,7 +15,7 @@ from hmm_tui.series.forecast import Forecast
 from hmm_tui.series.model import SeriesModel
 from hmm_tui.series.segments import Segments, segments_of
 from hmm_tui.support.arrays import Floats, Ints
-from hmm_tui.support.phrasing import counted, figure, percent
+from hmm_tui.support.phrasing import figure, format_count, percent
 from hmm_tui.views.colours import chip, chip_style
 from hmm_tui.views.figure_table import Cell, WideGrid, grid, safe
 from hmm_tui.views.log_scores import format_log_score
@@ -83,12 +83,12 @@ def _sequence_report(decoded: Decoded, index: int) -> Iterator[RenderableType]:
     recording = decoded.recording
     frames = int(recording.lengths[index])
     score = f"log probability {format_log_score(decoded.log_probabilities[index])}"
-    title = counted(frames, "frame")
+    title = format_count(frames, "frame")
     if recording.sequences > 1 or recording.sequence_names[0] != "1":
         title = f"{recording.sequence_names[index]} · {title}"
     if visits := decoded.repetitions:
         count = int(np.ptp(visits.offsets[index : index + 2]))
-        title = f"{title} · {counted(count, 'repetition')}"
+        title = f"{title} · {format_count(count, 'repetition')}"
     yield heading(title, f"{score} · smoothed")
     if frames:
         yield Timeline(decoded.states[recording.span(index)], decoded.names)
@@ -118,7 +118,8 @@ def _frames_table(
 def _overview(decoded: Decoded) -> Iterator[RenderableType]:
     """For many sequences: the totals, and a row for each."""
     recording, names = decoded.recording, decoded.names
-    title = f"{counted(len(recording), 'frame')} in {counted(recording.sequences, 'sequence')}"
+    frames = format_count(len(recording), "frame")
+    title = f"{frames} in {format_count(recording.sequences, 'sequence')}"
     score = format_log_score(decoded.log_probabilities.sum())
     yield heading(title, f"log probability {score} · smoothed")
     yield from ("", _totals(decoded, None), "")
@@ -144,7 +145,10 @@ def _count_repetitions(decoded: Decoded, visits: Segments) -> Iterator[Renderabl
         firsts = visits.firsts[slice(*visits.offsets[index : index + 2])]
         pace = f"{np.median(np.diff(firsts)):,.0f}" if len(firsts) > 1 else "–"
         table.add_row(safe(name), f"{recording.lengths[index]:,}", f"{len(firsts):,}", pace)
-    yield from (heading(counted(len(visits.states), "repetition"), "--json has their times"), table)
+    yield from (
+        heading(format_count(len(visits.states), "repetition"), "--json has their times"),
+        table,
+    )
     yield from _more(recording.sequences - _MOST_ROWS, _MORE_SEQUENCES)
 
 

@@ -13,7 +13,7 @@ from hmm_tui.series.frontend.files import TableOptions, notes_on, read_recording
 from hmm_tui.series.frontend.results import class_columns, class_object
 from hmm_tui.series.model import SeriesModel
 from hmm_tui.series.recording import Recording
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 from hmm_tui.views.log_scores import format_log_score
 from hmm_tui.views.printable import printable
 
@@ -40,7 +40,7 @@ class SequenceScores(Result):
     def as_rich(self) -> Iterator[Piece]:
         yield from self.as_plain()
         total, frames = sum(self.log_likelihoods), len(self.recording)
-        size = counted(frames, "frame")
+        size = format_count(frames, "frame")
         whole, each = format_log_score(total), format_log_score(total / frames)
         yield Note(f"Log-likelihood of {size}: {whole}, or {each} a frame.")
 

@@ -23,7 +23,7 @@ from hmm_tui.series.model import SeriesModel
 from hmm_tui.series.segments import segments_of
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.labels import index_named
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 from hmm_tui.support.progress import Progress, Step, silently
 from hmm_tui.support.quoting import listed, quoted
 from hmm_tui.training import repetitions
@@ -120,15 +120,15 @@ def _train_afresh(
         states = len(names) if states is None else states
         if given.labels and (states < len(names) or (states > len(names) and not unlabelled)):
             raise InputError(
-                f"The labels give {counted(len(names), 'state')}, not {states}: {listed(names)}. "
-                "Leave the number of states out."
+                f"The labels give {format_count(len(names), 'state')}, not {states}: "
+                f"{listed(names)}. Leave the number of states out."
             )
         trained = train(data, states=states, recipe=recipe, progress=progress)
     notes = [trained.choice]
     if sizes:
-        notes.append(f"Kept {counted(trained.hmm.states, 'state')}, which has the lowest BIC.")
+        notes.append(f"Kept {format_count(trained.hmm.states, 'state')}, which has the lowest BIC.")
     if unlabelled:
-        notes.append(f"Semi-supervised: no label on {counted(unlabelled, 'frame')}.")
+        notes.append(f"Semi-supervised: no label on {format_count(unlabelled, 'frame')}.")
     model = SeriesModel(trained.hmm, _state_names(names, trained.hmm.states), given.schema)
     return _describe_ending(model, notes, trained.log_likelihood)._replace(sizes=sizes)
 
@@ -192,7 +192,7 @@ def _train_each_class(
     cut_short = [name for name, hmm in zip(classes, hmms, strict=True) if _was_cut_short(hmm)]
     ending = "Baum-Welch converged for every class."
     if cut_short:
-        limit = counted(options.recipe.iterations, "iteration")
+        limit = format_count(options.recipe.iterations, "iteration")
         ending = f"Baum-Welch stopped at the limit of {limit} for {listed(cut_short)}."
     return TrainedSeries(model, (trained.choice, ending, _likelihood_note(score)), score)
 

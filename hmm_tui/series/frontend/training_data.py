@@ -20,7 +20,7 @@ from hmm_tui.series.schema import Schema
 from hmm_tui.support.arrays import Ints
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.labels import natural_order
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 from hmm_tui.support.quoting import listed, quoted
 
 _ROWS_JUDGED = 20
@@ -75,7 +75,9 @@ def prepare_data(tables: Sequence[Table], options: SeriesOptions) -> PreparedTab
 
 
 def describe_extent(data: Sequences) -> str:
-    return f"{counted(len(data.frames), 'frame')} in {counted(data.sequences, 'sequence')}"
+    return (
+        f"{format_count(len(data.frames), 'frame')} in {format_count(data.sequences, 'sequence')}"
+    )
 
 
 def _with_start(table: Table, asked: Roles, schema: Schema) -> Roles:
@@ -85,7 +87,7 @@ def _with_start(table: Table, asked: Roles, schema: Schema) -> Roles:
     schema = replace(schema, label_column=asked.label, sequence_column=sequence, time_column=time)
     columns = asked.columns or tuple(column.name for column in observed_columns(table, schema))
     if len(columns) != schema.channels:
-        wanted = counted(schema.channels, "column")
+        wanted = format_count(schema.channels, "column")
         raise InputError(f"The starting model reads {wanted}, not {listed(columns)}.")
     return replace(asked, columns=columns, sequence=sequence, time=time)
 

@@ -18,7 +18,7 @@ from hmm_tui.speech.model import Recogniser
 from hmm_tui.speech.word_errors import WordPair
 from hmm_tui.support.arrays import offsets_of
 from hmm_tui.support.errors import InputError
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 from hmm_tui.support.progress import Progress
 from hmm_tui.support.quoting import listed
 from hmm_tui.views.assessment import report_assessment
@@ -47,11 +47,11 @@ class WordErrorReport(Result):
 
     def as_plain(self) -> Iterator[Piece]:
         judged, errors = self.judged, self.judged.errors
-        recordings = counted(len(judged.recordings), "recording")
+        recordings = format_count(len(judged.recordings), "recording")
         figures = {
             "word error rate": (
                 share(errors.word_error_rate),
-                f"of {counted(errors.words, 'word')}",
+                f"of {format_count(errors.words, 'word')}",
             ),
             "substitutions": (f"{errors.substitutions:,}", ""),
             "insertions": (f"{errors.insertions:,}", ""),

@@ -12,7 +12,7 @@ from hmm_tui.speech.frontend.reports import explanation_lines, state_reason
 from hmm_tui.speech.model import Recogniser
 from hmm_tui.speech.vocabulary import index_words
 from hmm_tui.support.errors import InputError
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 
 _WIDTH = 80
 
@@ -35,6 +35,6 @@ def explain(model: Recogniser, given: Input, *, at: int, instead: str | None = N
     rival = None if instead is None else index_words(model.words, [instead])[0]
     transcript = decode_any(model, read_sound(model, given))
     if at > len(transcript.words):
-        found = counted(len(transcript.words), "word")
+        found = format_count(len(transcript.words), "word")
         raise InputError(f"There is no word {at:,}: {given.name} has {found}.", option="--at")
     yield ExplainedWord(WordComparison(model, transcript, at - 1).explain(rival), model.words)

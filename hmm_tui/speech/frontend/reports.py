@@ -10,7 +10,7 @@ from hmm_tui.speech.decoded import Recognition, Transcript
 from hmm_tui.speech.explanation import StateStretch, WordExplanation
 from hmm_tui.support.phrasing import percent
 from hmm_tui.views.colours import chip
-from hmm_tui.views.columns import fitted
+from hmm_tui.views.columns import fit_to_width
 from hmm_tui.views.explanation import bar
 from hmm_tui.views.figure_table import grid
 from hmm_tui.views.printable import printable
@@ -48,7 +48,7 @@ def score_lines(
     for rank, (word, score) in enumerate(scores.items()):
         if rank < _MOST_SCORES or word == truth:
             behind = f"{best - score:,.2f}" if score < best else ""
-            line = fitted(chip(word, vocabulary), room).append(f"{score:10,.2f}{behind:>11}")
+            line = fit_to_width(chip(word, vocabulary), room).append(f"{score:10,.2f}{behind:>11}")
             yield line.append("  ← the folder's" if word == truth else "", "bold")
 
 
@@ -76,7 +76,7 @@ def explanation_lines(
     yield Text(state_reason(explanation), "bold")
     yield Text.assemble(
         (f"{'  seconds':<{room}}", "dim"),
-        *(fitted(chip(each, vocabulary), 11).append(" ") for each in (word, rival)),
+        *(fit_to_width(chip(each, vocabulary), 11).append(" ") for each in (word, rival)),
         (f"{'sound':>7}{'timing':>8}{'total':>8}", "dim"),
     )
     largest = max(abs(stretch.difference) for stretch in stretches)

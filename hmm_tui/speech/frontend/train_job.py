@@ -13,7 +13,7 @@ from hmm_tui.speech.fitting import COMPONENTS, ITERATIONS
 from hmm_tui.speech.frontend.model_tables import words_table
 from hmm_tui.speech.training import TrainedRecogniser, train_on_recordings
 from hmm_tui.support.errors import InputError
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 from hmm_tui.support.progress import Progress
 from hmm_tui.support.quoting import listed, quoted
 from hmm_tui.support.record import Provenance
@@ -79,7 +79,7 @@ def name_sources(provenance: Provenance, folders: Sequence[Path]) -> Provenance:
 
 def describe_training(trained: TrainedRecogniser) -> Iterator[str]:
     yield from (f"Left out: {problem}" for problem in trained.problems)
-    recordings = counted(sum(trained.counts.values()), "recording")
+    recordings = format_count(sum(trained.counts.values()), "recording")
     yield f"Learnt {len(trained.counts):,} words from {recordings} ({trained.seconds:,.0f} s)."
     if few := [word for word, count in trained.counts.items() if count < _ENOUGH_RECORDINGS]:
         yield f"For fewer errors, record these {_ENOUGH_RECORDINGS} times or more: {listed(few)}."

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from hmm_tui.analysis.glossary import glossary
 from hmm_tui.analysis.scored_input import Contribution, Evidence, ScoredInput, Side
 from hmm_tui.analysis.terminology import WORDS
-from hmm_tui.lattice.dense import Lattice
+from hmm_tui.lattice.dense import DenseLattice
 from hmm_tui.support.arrays import Floats
 from hmm_tui.support.phrasing import percent
 from hmm_tui.text.evidence.comparisons import rate_of, split_mixtures, with_remainder, word_rate
@@ -43,12 +43,12 @@ class Context(NamedTuple):
 
 
 class ScoredSentence(ScoredInput):
-    lattice: Lattice
+    lattice: DenseLattice
     terminology = WORDS
     sources: Sequence["CountSource"] = ()  # set by the model, which knows its corpora
 
     def __init__(
-        self, tagger: "Tagger", words: Sequence[str], read_as: Sequence[str], lattice: Lattice
+        self, tagger: "Tagger", words: Sequence[str], read_as: Sequence[str], lattice: DenseLattice
     ) -> None:
         """The lattice is that of `read_as`, the words that those typed were taken for."""
         self.lattice = lattice

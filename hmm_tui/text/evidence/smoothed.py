@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from hmm_tui.analysis.scored_input import Contribution, Evidence, Fact, Side
-from hmm_tui.lattice.dense import Lattice
+from hmm_tui.lattice.dense import DenseLattice
 from hmm_tui.support import phrasing
 from hmm_tui.support.phrasing import percent
 from hmm_tui.text.evidence.comparisons import compare_word_counts, with_remainder
@@ -37,7 +37,7 @@ class SmoothedSentence(ScoredSentence):
         tagger: "SmoothedTagger",
         words: Sequence[str],
         read_as: Sequence[str],
-        lattice: Lattice,
+        lattice: DenseLattice,
         encoded: Encoded,
     ) -> None:
         super().__init__(tagger, words, read_as, lattice)

@@ -7,8 +7,8 @@ import numpy as np
 
 from hmm_tui.analysis.scored_input import Contribution, Evidence, Fact, ScoredInput, Side
 from hmm_tui.analysis.terminology import SYLLABLES
-from hmm_tui.lattice.dense import Lattice
-from hmm_tui.support.phrasing import counted, percent
+from hmm_tui.lattice.dense import DenseLattice
+from hmm_tui.support.phrasing import format_count, percent
 from hmm_tui.text.evidence.comparisons import with_remainder
 from hmm_tui.text.segmenter.hmm import JOIN, STATES, Segmenter
 from hmm_tui.text.segmenter.surroundings import (
@@ -92,7 +92,7 @@ _OPENS = "a sentence's first syllable starts a word"
 
 class ScoredSyllables(ScoredInput):
     terminology = SYLLABLES
-    lattice: Lattice
+    lattice: DenseLattice
     labels = STATES
     emits_densities = True  # an emission is a ratio, and may pass 1
 
@@ -117,7 +117,7 @@ class ScoredSyllables(ScoredInput):
         if previous is None:
             return Evidence(_OPENS)
         counts = self._segmenter.transition_counts[previous].tolist()
-        share = f"{counts[state]:,} of {counted(sum(counts), 'time')}"
+        share = f"{counts[state]:,} of {format_count(sum(counts), 'time')}"
         return Evidence(
             f"{STATES[state]} followed {STATES[previous]} {share}",
             (Fact("smoothing", "1 added to each count"),),
@@ -263,11 +263,13 @@ class ScoredSyllables(ScoredInput):
         # The table's last row, which is also row -1, is the sentence's edge.
         for at, side in enumerate(("before", "left", "right", "after"), position - 2):
             syllable = table[at, ID]
-            alone = counted(int(lexicon.alone[syllable]), "time")
+            alone = format_count(int(lexicon.alone[syllable]), "time")
             if at < position:
-                bound = f"joined the next {counted(int(lexicon.leads[syllable]), 'time')}"
+                bound = f"joined the next {format_count(int(lexicon.leads[syllable]), 'time')}"
             else:
-                bound = f"joined the one before {counted(int(lexicon.follows[syllable]), 'time')}"
+                bound = (
+                    f"joined the one before {format_count(int(lexicon.follows[syllable]), 'time')}"
+                )
             is_known = syllable < len(self._segmenter.inventory.known)
             is_inside = 0 <= at < len(self._syllables)
             fields[side] = self._syllables[at] if is_inside else "the edge"
@@ -288,8 +290,8 @@ class ScoredSyllables(ScoredInput):
         if not apart + joined:
             return f"{pair} was never seen"
         if not joined:
-            return f"{pair} was seen apart {counted(apart, 'time')}, never joined"
-        return f"{pair} was joined {joined:,} of {counted(apart + joined, 'time')}"
+            return f"{pair} was seen apart {format_count(apart, 'time')}, never joined"
+        return f"{pair} was joined {joined:,} of {format_count(apart + joined, 'time')}"
 
     def _echo(self, position: int) -> str:
         onset, rhyme, tone = (self._table[position - 1] == self._table[position])[

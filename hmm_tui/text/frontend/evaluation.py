@@ -10,14 +10,14 @@ import numpy as np
 from hmm_tui.analysis.evaluation import Evaluation
 from hmm_tui.analysis.spans import SpannedWord, find_spans, score_alignments, strip_spaces
 from hmm_tui.formats.corpora.contractions import multiword_tokens
-from hmm_tui.formats.corpora.corpus import Corpus, WordsAndTags, spaced
+from hmm_tui.formats.corpora.corpus import Corpus, WordsAndTags, replace_underscores
 from hmm_tui.formats.corpora.reader import describe_skipped
 from hmm_tui.formats.sniff import FileKind, sniff
 from hmm_tui.jobs.evaluation import LabelSetMessages, Trial, compare_label_sets
 from hmm_tui.jobs.inputs import Input
 from hmm_tui.support.arrays import offsets_of
 from hmm_tui.support.errors import InputError
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 from hmm_tui.support.progress import Progress, Step, silently
 from hmm_tui.text.frontend.corpus_input import open_corpus
 from hmm_tui.text.model import TextModel
@@ -84,7 +84,7 @@ def cross_validate(
     )
     sentences = corpus.sentences
     if not 2 <= folds <= len(sentences):
-        size = counted(len(sentences), "sentence")
+        size = format_count(len(sentences), "sentence")
         raise InputError(f"Give at least 2 folds, and a sentence for each: the corpus has {size}.")
     models = []
     bounds = [len(sentences) * fold // folds for fold in range(folds + 1)]
@@ -167,9 +167,9 @@ def _raw_texts(corpus: Corpus, model: TextModel) -> tuple[list[str], tuple[str, 
     with_underscores = [text for text in texts if "_" in text]
     are_joints = 20 * len(with_underscores) > len(texts) or not any(corpus.given_texts)
     if model.segmenter and are_joints:
-        texts = list(map(spaced, texts))
+        texts = list(map(replace_underscores, texts))
     note = (
-        f"In {unlike:,} of {counted(len(texts), 'sentence')} the tokens don't spell the text. "
+        f"In {unlike:,} of {format_count(len(texts), 'sentence')} the tokens don't spell the text. "
         "Those were given with spaces between their tokens, which flatters F1."
     )
     return texts, (note,) if unlike else ()

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import chain
 
 from hmm_tui.analysis.terminology import SYLLABLES, WORDS
-from hmm_tui.formats.corpora.corpus import spaced
+from hmm_tui.formats.corpora.corpus import replace_underscores
 from hmm_tui.jobs.inputs import Input
 from hmm_tui.jobs.places import PlaceMessages, UnscoredSequence, find_place
 from hmm_tui.jobs.results import Results
@@ -63,6 +63,8 @@ def _read_syllables(model: TextModel, given: Input) -> Iterator[UnscoredSequence
         raise InputError("This model has no segmenter: its corpus has no words of two syllables.")
     for batch in TextInput(given.open_text(), model, raw=True).batches():
         for passage in batch:
-            text = passage.unwrapped or spaced(" ".join(chain.from_iterable(passage.sentences)))
+            text = passage.unwrapped or replace_underscores(
+                " ".join(chain.from_iterable(passage.sentences))
+            )
             for syllables, scored in model.segmentation(text):
                 yield UnscoredSequence(len(syllables), partial(lambda ready: ready, scored))

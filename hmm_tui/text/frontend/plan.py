@@ -11,7 +11,7 @@ from hmm_tui.formats.text_source import TextSource
 from hmm_tui.jobs import store
 from hmm_tui.jobs.plan import Outcome, Plan, Question, whole_number
 from hmm_tui.support.errors import InputError
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 from hmm_tui.support.progress import Progress, Step
 from hmm_tui.text.frontend.training import reestimate_on_text, train_from_corpora
 from hmm_tui.text.model import TAG_COLUMNS, TextModel
@@ -34,7 +34,7 @@ class CorpusPlan(Plan):
             for column, corpus in self._corpora.items()
         }
         column = next(iter(self._corpora))
-        super().__init__(path, f"{kind} · {counted(self._tags[column].total(), 'word')}")
+        super().__init__(path, f"{kind} · {format_count(self._tags[column].total(), 'word')}")
         self.answers["Tags"] = [column]
 
     @property
@@ -61,7 +61,7 @@ class CorpusPlan(Plan):
         help = "; ".join(f"{kind}: {_KINDS[kind]}" for kind in KINDS) + "."
         yield self._ask("Kind", help, {kind: _KINDS[kind] for kind in KINDS})
         if len(self._corpora) > 1:
-            sizes = {column: counted(len(tags), "tag") for column, tags in self._tags.items()}
+            sizes = {column: format_count(len(tags), "tag") for column, tags in self._tags.items()}
             yield self._ask("Tags", "upos: the universal tags; xpos: the treebank's own.", sizes)
 
 

@@ -11,7 +11,7 @@ from hmm_tui.formats.corpora.corpus import Corpus
 from hmm_tui.formats.text_source import TextSource
 from hmm_tui.hmm.baum_welch import Report
 from hmm_tui.support.errors import InputError
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 from hmm_tui.support.progress import Progress, Step, silently
 from hmm_tui.support.record import Provenance
 from hmm_tui.text.frontend.corpus_input import open_corpus
@@ -114,7 +114,7 @@ def reestimate_on_text(
     iterations = ITERATIONS if iterations is None else iterations
     tagger, report = reestimate(start.tagger, sentences, iterations, progress)
     trained_on = _describe(sources, sentences) + ", untagged"
-    method = f"Baum-Welch, {counted(report.iterations, 'iteration')}"
+    method = f"Baum-Welch, {format_count(report.iterations, 'iteration')}"
     provenance = _inherit(start, provenance or Provenance(), trained_on, method)
     return dataclasses.replace(start, tagger=tagger, provenance=provenance), report
 
@@ -137,8 +137,8 @@ def _list_sources(
     weights = weights or [1.0] * len(corpora)
     if len(weights) != len(corpora):
         raise InputError(
-            f"Give one weight for each corpus. There are {counted(len(weights), 'weight')} "
-            f"and {counted(len(corpora), 'corpus', 'corpora')}.",
+            f"Give one weight for each corpus. There are {format_count(len(weights), 'weight')} "
+            f"and {format_count(len(corpora), 'corpus', 'corpora')}.",
             option="--weights",
         )
     require_weights(weights)
@@ -163,13 +163,13 @@ def _file_name(source: TextSource | Corpus) -> str:
 
 
 def _describe_word_list(source: TextSource, words: int) -> str:
-    return f"{_file_name(source)}: a list of {counted(words, 'word')}"
+    return f"{_file_name(source)}: a list of {format_count(words, 'word')}"
 
 
 def _describe(sources: Sequence[TextSource | Corpus], sentences: Sequence[Sequence[object]]) -> str:
     names = ", ".join(map(_file_name, sources))
     words = sum(map(len, sentences))
-    return f"{names}: {counted(len(sentences), 'sentence')}, {counted(words, 'word')}"
+    return f"{names}: {format_count(len(sentences), 'sentence')}, {format_count(words, 'word')}"
 
 
 def _require_one_tag_set(corpora: Sequence[Corpus]) -> None:

@@ -17,7 +17,7 @@ import numpy as np
 from hmm_tui.compute.jit import Kernel, helper
 from hmm_tui.compute.lookup import ABSENT, Index, place_in, prefetch_place
 from hmm_tui.compute.simd import prefetch_one
-from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
+from hmm_tui.lattice.dense import DenseLattice, Edges, EdgeTable
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.record import Record, as_rises
 from hmm_tui.text.segmenter.features import (
@@ -139,7 +139,7 @@ class Segmenter:
             contributions["ngrams"] = float(by_ngrams)
         return contributions
 
-    def lattice(self, text: Syllables, forced: Mapping[int, bool]) -> Lattice:
+    def lattice(self, text: Syllables, forced: Mapping[int, bool]) -> DenseLattice:
         """`forced` says of some tokens whether they join the one before."""
         table = self.describe(text)
         # Each step is a context of its own, with a row for each state before it.
@@ -153,7 +153,7 @@ class Segmenter:
             if joins and not table[step, IS_OPEN]:
                 rows[2 * step : 2 * step + 2] = self._costs
         ratios = Edges(EdgeTable(rows, cases.reshape(steps, 2)), cases[:steps])
-        return Lattice(
+        return DenseLattice(
             text.offsets, _OPENING, self._transitions, _FREE_OR_FORCED, emission_row, ratios
         )
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hmm_tui.compute.jit import Kernel, helper
-from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
+from hmm_tui.lattice.dense import DenseLattice, Edges, EdgeTable
 from hmm_tui.support.arrays import Floats, Ints, offsets_of
 from hmm_tui.text.candidate_lattice import make_candidate_lattice
 from hmm_tui.text.segmenter.alternatives import MOST_ALTERNATIVES, Alternatives
@@ -37,7 +37,7 @@ class Spellings(NamedTuple):
 
 
 class SpellingLattice(NamedTuple):
-    lattice: Lattice
+    lattice: DenseLattice
     syllables: Ints  # (steps, states)
     typed: Floats  # (steps, states): log P(spelling | syllable)
 

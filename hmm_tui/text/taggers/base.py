@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 import numpy as np
 
 from hmm_tui.lattice import inference
-from hmm_tui.lattice.dense import Lattice
+from hmm_tui.lattice.dense import DenseLattice
 from hmm_tui.support.arrays import Floats, Ints, in_batches, offsets_of
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.progress import Progress, Step, silently
@@ -90,7 +90,7 @@ class Tagger(ABC):
         """With each token of the sentences counted as often as its weight says."""
 
     @abstractmethod
-    def _lattice(self, words: Sequence[str], offsets: Ints) -> Lattice: ...
+    def _lattice(self, words: Sequence[str], offsets: Ints) -> DenseLattice: ...
 
     @abstractmethod
     def reading(self, words: Sequence[str]) -> "ScoredSentence": ...
@@ -107,7 +107,7 @@ class Tagger(ABC):
     def needs_format_2(self) -> bool:
         return False
 
-    def lattice(self, sentences: Sentences) -> Lattice:
+    def lattice(self, sentences: Sentences) -> DenseLattice:
         require_lists(sentences)
         words = list(chain.from_iterable(sentences))
         try:
@@ -116,7 +116,7 @@ class Tagger(ABC):
             require_text(words)  # Checked only now, to spare good input a pass.
             raise
 
-    def _pin_listed(self, lattice: Lattice, words: Sequence[str]) -> Lattice:
+    def _pin_listed(self, lattice: DenseLattice, words: Sequence[str]) -> DenseLattice:
         if not self.listed:
             return lattice
         allowed = {word: tags for word in set(words) if (tags := self.listed_tags(word))}
@@ -147,7 +147,7 @@ class Tagger(ABC):
             ]
         return decoded
 
-    def lattices(self, sentences: Iterable[Sequence[str]]) -> Iterator[Lattice]:
+    def lattices(self, sentences: Iterable[Sequence[str]]) -> Iterator[DenseLattice]:
         """The sentences in order, in batches of a bounded size."""
         return map(self.lattice, in_batches(sentences, len, _CELLS_PER_BATCH // self.states))
 

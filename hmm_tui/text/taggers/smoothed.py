@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from hmm_tui.lattice.dense import Lattice
+from hmm_tui.lattice.dense import DenseLattice
 from hmm_tui.support.arrays import Floats, Ints, offsets_of
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.progress import Progress
@@ -45,7 +45,7 @@ class EncodedSentence(NamedTuple):
 
     words: Sequence[str]
     read_as: Sequence[str]  # the words that they were taken for
-    lattice: Lattice
+    lattice: DenseLattice
     encoded: Encoded
 
 
@@ -91,7 +91,7 @@ class SmoothedTagger(Tagger):
         return self.tables
 
     @abstractmethod
-    def fill_lattice(self, encoded: Encoded) -> Lattice: ...
+    def fill_lattice(self, encoded: Encoded) -> DenseLattice: ...
 
     @abstractmethod
     def _score_sentence(self, sentence: EncodedSentence) -> "ScoredSentence": ...
@@ -189,7 +189,7 @@ class SmoothedTagger(Tagger):
         lattice = self._pin_listed(tagger.fill_lattice(encoded), read_as)
         return tagger._score_sentence(EncodedSentence(words, read_as, lattice, encoded))
 
-    def _lattice(self, words: Sequence[str], offsets: Ints) -> Lattice:
+    def _lattice(self, words: Sequence[str], offsets: Ints) -> DenseLattice:
         if self._narrowing_allowance > 0:
             self._narrowing_allowance -= _NARROWING_COST + len(words)
             if is_compiled():  # A process that has paid for the compiler has much to tag.

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
+from hmm_tui.lattice.dense import DenseLattice, Edges, EdgeTable
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.progress import Progress, Step
 from hmm_tui.support.record import Record
@@ -79,9 +79,9 @@ class TextbookTagger(Tagger):
         words[: len(self.vocabulary)] += self.word_counts
         return type(self)(self.tags, vocabulary, words, pairs + self.pair_counts)
 
-    def _lattice(self, words: Sequence[str], offsets: Ints) -> Lattice:
+    def _lattice(self, words: Sequence[str], offsets: Ints) -> DenseLattice:
         emissions = self._emissions[self.vocabulary.find_all(words)]
-        lattice = Lattice(offsets, self._start, self._edges, emissions)
+        lattice = DenseLattice(offsets, self._start, self._edges, emissions)
         return self._pin_listed(lattice, words)
 
     def reading(self, words: Sequence[str]) -> "TextbookSentence":

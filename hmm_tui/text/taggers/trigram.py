@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
+from hmm_tui.lattice.dense import DenseLattice, Edges, EdgeTable
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.limits import MAX_TRIGRAM_TAGS
@@ -90,8 +90,8 @@ class TrigramTagger(SmoothedTagger):
         averaged: Floats = np.einsum("ab,abc->bc", pairs / pairs.sum(axis=0), rows)
         return averaged
 
-    def fill_lattice(self, encoded: Encoded) -> Lattice:
-        return Lattice(
+    def fill_lattice(self, encoded: Encoded) -> DenseLattice:
+        return DenseLattice(
             encoded.offsets,
             self._start,
             self._edges,

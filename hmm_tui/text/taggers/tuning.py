@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from hmm_tui.lattice.dense import Lattice
+from hmm_tui.lattice.dense import DenseLattice
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.text.taggers.unknown_words import log_softmax
 from hmm_tui.text.training_data import TaggedSentences
@@ -64,7 +64,7 @@ def climb(
     return weights
 
 
-def pseudo_likelihood(lattice: Lattice, tags: Ints) -> float:
+def pseudo_likelihood(lattice: DenseLattice, tags: Ints) -> float:
     """Σ log P(a word's tag | the words, all the other tags). No sentence may be empty.
 
     Unlike the likelihood of the words, it rewards only what tells tags apart.
@@ -95,7 +95,7 @@ def pseudo_likelihood(lattice: Lattice, tags: Ints) -> float:
     return float(log_softmax(scores)[steps, tags].sum())
 
 
-def _edge_scores(lattice: Lattice, steps: Ints, sources: Ints, labels: Ints) -> Floats:
+def _edge_scores(lattice: DenseLattice, steps: Ints, sources: Ints, labels: Ints) -> Floats:
     scores = np.zeros((len(steps), lattice.labels))
     for table, context in filter(None, (lattice.transitions, lattice.pair_emissions)):
         row_starts = 0 if context is None else context[steps, None] * lattice.states

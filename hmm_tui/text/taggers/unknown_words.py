@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from hmm_tui.compute.jit import Kernel
 from hmm_tui.compute.lookup import ABSENT, Index, place_in
-from hmm_tui.compute.simd import chunks, exp, first_lanes, load_within, spread, total
+from hmm_tui.compute.simd import chunks, exp, keep_first, load_within, spread, total
 from hmm_tui.support.arrays import Floats, Ints
 from hmm_tui.support.record import Record, as_rises
 from hmm_tui.text.taggers.compound_parts import CompoundParts
@@ -162,7 +162,7 @@ def _weigh(
             top = max(top, logs[word, tag])
         for column in chunks(tags):
             shares = exp(load_within(logs, word, column, tags - column) - spread(top))
-            mass += total(first_lanes(shares, tags - column, 0.0))
+            mass += total(keep_first(shares, tags - column, 0.0))
         top += math.log(mass)
         for tag in range(tags):
             logs[word, tag] -= top

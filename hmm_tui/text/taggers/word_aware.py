@@ -9,7 +9,7 @@ import numpy as np
 
 from hmm_tui.compute.jit import Kernel, natural
 from hmm_tui.compute.lookup import Index, prefetch_place
-from hmm_tui.lattice.dense import Edges, EdgeTable, Lattice
+from hmm_tui.lattice.dense import DenseLattice, Edges, EdgeTable
 from hmm_tui.support.arrays import Floats, Ints, RowIndices
 from hmm_tui.support.limits import require_memory
 from hmm_tui.text.doubt import Proposals
@@ -165,7 +165,7 @@ class WordAwareTagger(SmoothedTagger):
         logs -= np.log(np.exp(logs).sum(axis=1, keepdims=True))
         return logs
 
-    def split_edge_scores(self, lattice: Lattice) -> Lattice:
+    def split_edge_scores(self, lattice: DenseLattice) -> DenseLattice:
         """With the same score for each edge, but split truly into transition and emission."""
         steps, size = lattice.steps, len(self.tags)
         if not steps:
@@ -195,13 +195,13 @@ class WordAwareTagger(SmoothedTagger):
         self.phrases.add_left_over(scores)
         return scores
 
-    def fill_lattice(self, encoded: Encoded) -> Lattice:
+    def fill_lattice(self, encoded: Encoded) -> DenseLattice:
         word_scores, pairs, links = self._pair_scores
         emissions = self.emissions.scores(encoded, word_scores)
         contexts = np.zeros((2, len(emissions)), dtype=np.int64)
         work = 10 * len(emissions) + len(encoded.offsets) * len(self.tags)
         _link.sized(work)(links, encoded.offsets, encoded.words, emissions, contexts)
-        return Lattice(
+        return DenseLattice(
             encoded.offsets,
             self._start,
             Edges(self._transitions, contexts[0]),

@@ -14,7 +14,7 @@ from textual.widgets import Static
 from hmm_tui.formats.corpora.letters import find_syllable_starts, find_word_starts
 from hmm_tui.formats.journal import Gap
 from hmm_tui.support.errors import InputError
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 from hmm_tui.tui.correct.concordance import Concordance, Use, Variation
 from hmm_tui.tui.correct.editor import TagEditor
 from hmm_tui.tui.correct.marks import Edits
@@ -97,7 +97,7 @@ class ConcordanceDialog(ListDialog):
             MenuItem(title, partial(self._fix, uses, make_edits), detail)
             for title, detail, make_edits in _list_fixes(self._concordance)
         ]
-        self.app.push_screen(Chooser(f"Fix {counted(len(uses), 'use')}", fixes))
+        self.app.push_screen(Chooser(f"Fix {format_count(len(uses), 'use')}", fixes))
 
     def _fix(self, uses: Sequence[Use], make_edits: Callable[[Use], Edits]) -> None:
         edits: dict[LetterSpan, str | None] = {}
@@ -118,7 +118,7 @@ class ConcordanceDialog(ListDialog):
 
     def _tick(self, ticked: set[int]) -> None:
         self._ticked = ticked
-        parts = [counted(len(self._uses), "use"), self._tag_counts]
+        parts = [format_count(len(self._uses), "use"), self._tag_counts]
         if ticked:
             parts.insert(1, f"{len(ticked):,} ticked")
         self._summary.update(Content(printable(" · ".join(filter(None, parts)))), layout=False)
@@ -193,7 +193,7 @@ def _list_fixes(concordance: Concordance) -> list[tuple[str, str, Callable[[Use]
 
 def _apply_fix(editor: TagEditor, edits: Edits, uses: int) -> None:
     editor.edit(edits)
-    message = f"Fixed {counted(uses, 'use')}. ^Z undoes it all."
+    message = f"Fixed {format_count(uses, 'use')}. ^Z undoes it all."
     cast(Shell, editor.app).tell(message if editor.corrections.changed else "That changed nothing.")
 
 

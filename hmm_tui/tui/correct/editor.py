@@ -11,7 +11,7 @@ from textual.binding import Binding, BindingType
 
 from hmm_tui.formats.corpora.letters import find_syllable_starts
 from hmm_tui.support.errors import InputError
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 from hmm_tui.support.quoting import quoted
 from hmm_tui.tui.correct import cutting
 from hmm_tui.tui.correct.corrections import Corrections, TagStatus
@@ -234,7 +234,7 @@ class TagEditor(Down):
         counts = [f"{corrections.left_to_check:,} to check"]
         if corrections.marks:
             state = f"{unsaved:,} unsaved" if (unsaved := corrections.marks.unsaved) else "saved"
-            counts.append(f"{counted(len(corrections.marks), 'correction')}, {state}")
+            counts.append(f"{format_count(len(corrections.marks), 'correction')}, {state}")
         place = f"sentence {self.cursor.sentence + 1:,} of {len(corrections.sentences):,}"
         for details in ([place, *counts], counts):
             room = self.app.size.width - 6 - sum(len(detail) + 3 for detail in details)

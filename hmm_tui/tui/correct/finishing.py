@@ -10,7 +10,7 @@ from hmm_tui.formats.sniff import FileKind
 from hmm_tui.jobs import store
 from hmm_tui.jobs.naming import free_model_name
 from hmm_tui.support.errors import InputError
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 from hmm_tui.support.progress import Progress, Step
 from hmm_tui.tui.correct import results, retraining
 from hmm_tui.tui.correct.corrections import Corrections
@@ -51,7 +51,7 @@ def _ask_for_path(
     def save(path: Path, overwrite: bool) -> None:
         def done(_: None) -> None:
             on_saved()
-            sentences = counted(len(corrections.sentences), "sentence")
+            sentences = format_count(len(corrections.sentences), "sentence")
             page.shell.tell(f"Saved {sentences} in {path}. {results.whose_tags(corrections)}")
 
         results.require_source_unchanged(corrections.corpus, path)

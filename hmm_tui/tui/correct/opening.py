@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hmm_tui.formats.journal import Correction, Journal, Source
 from hmm_tui.support.errors import InputError
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 from hmm_tui.support.progress import Progress, Step
 from hmm_tui.text.model import TextModel
 from hmm_tui.tui.correct.corrections import Corrections
@@ -118,11 +118,12 @@ def open_typed(
 
 def _notes(corrections: Corrections) -> Iterator[str]:
     if corrections.marks.unsaved:
-        yield f"Brought back {counted(corrections.marks.unsaved, 'unsaved correction')}."
+        yield f"Brought back {format_count(corrections.marks.unsaved, 'unsaved correction')}."
     if corrections.orphans:
         yield (
             f"The file has changed, and no longer has the words of "
-            f"{counted(len(corrections.orphans), 'correction')}. Those are kept: ^P can show them."
+            f"{format_count(len(corrections.orphans), 'correction')}. "
+            "Those are kept: ^P can show them."
         )
     yield from _foreign_tags(corrections)
 

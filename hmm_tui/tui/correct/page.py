@@ -13,7 +13,7 @@ from textual.binding import Binding, BindingType
 from hmm_tui.formats.folders import sample_path
 from hmm_tui.formats.journal import Source, unsaved_work
 from hmm_tui.support.errors import InputError
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 from hmm_tui.support.progress import Progress, silently
 from hmm_tui.text.model import TextModel
 from hmm_tui.tui import menus
@@ -280,7 +280,7 @@ class CorrectPage(Page):
             MenuItem(
                 source_name(source),
                 partial(self._open_journal, source),
-                counted(count, "unsaved correction"),
+                format_count(count, "unsaved correction"),
                 str(source_path(source)) if source.path else "",
             )
             for source, count in unsaved_work()
@@ -312,6 +312,8 @@ class CorrectPage(Page):
         self.shell.open_words(words, at.position, corrections.token(at).tag)
 
     def _discard(self, corrections: Corrections) -> None:
-        question = f"Discard {counted(len(corrections.marks), 'correction')}? ^Z brings them back."
+        question = (
+            f"Discard {format_count(len(corrections.marks), 'correction')}? ^Z brings them back."
+        )
         discard = partial(self._editor.edit, dict.fromkeys(corrections.marks.entries))
         self.app.push_screen(Confirm(question, discard, yes="Discard"))

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import msgspec
 
-from hmm_tui.formats.corpora.corpus import spaced
+from hmm_tui.formats.corpora.corpus import replace_underscores
 from hmm_tui.formats.corpora.letters import find_word_starts, join_letters
 from hmm_tui.formats.journal import Gap
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 from hmm_tui.support.progress import Progress, Step
 from hmm_tui.text.model import TextModel
 from hmm_tui.tui.correct.corrections import Corrections
@@ -33,8 +33,8 @@ def retrain(corrections: Corrections, progress: Progress) -> TextModel:
         list(zip(corrections.sentences[index].words, corrections.tags(index), strict=True))
         for index in _find_corrected_sentences(corrections)
     ]
-    count = counted(len(corrections.marks), "correction")
-    lesson = f"{count} in {counted(len(sentences), 'sentence')}"
+    count = format_count(len(corrections.marks), "correction")
+    lesson = f"{count} in {format_count(len(sentences), 'sentence')}"
     method = "; then ".join(filter(None, [model.provenance.method, lesson]))
     provenance = msgspec.structs.replace(model.provenance, method=method)
     return replace(model.add_sentences(sentences, progress).model, provenance=provenance)
@@ -65,17 +65,19 @@ def describe_effect(effect: Effect, name: str) -> str:
     words = list(dict.fromkeys(missed))
     sentences = [f"Now using {name}."]
     if total:
-        learnt = f"{total - len(missed):,} of {counted(total, 'correction')}"
+        learnt = f"{total - len(missed):,} of {format_count(total, 'correction')}"
         sentences = [f"Now using {name}, which has learnt {learnt}."]
     if words:
         named = [*words[:_MOST_WORDS_NAMED], "…"] if len(words) > _MOST_WORDS_NAMED else words
         sentences.append(f"It still gets these wrong: {', '.join(named)}.")
     if ends:
         sentences.append(
-            f"Rules find sentences, so it can't learn {counted(ends, 'sentence end')}."
+            f"Rules find sentences, so it can't learn {format_count(ends, 'sentence end')}."
         )
     if changed:
-        sentences.append(f"It also cuts or tags {counted(changed, 'other word')} here differently.")
+        sentences.append(
+            f"It also cuts or tags {format_count(changed, 'other word')} here differently."
+        )
     return " ".join(sentences)
 
 
@@ -86,7 +88,9 @@ def _find_corrected_sentences(corrections: Corrections) -> list[int]:
 
 def _check_sentence(corrections: Corrections, index: int) -> Iterator[tuple[LetterSpan, bool]]:
     sentence, start = corrections.sentences[index], corrections.text.starts[index]
-    found = corrections.model.tag_text(sentence.text or spaced(" ".join(sentence.words)), raw=True)
+    found = corrections.model.tag_text(
+        sentence.text or replace_underscores(" ".join(sentence.words)), raw=True
+    )
     words = [word for each in found for word in each.words]
     from_raw = {}
     if join_letters(words) == join_letters(sentence.words):

@@ -12,7 +12,7 @@ from textual.widget import Widget
 from hmm_tui.tui.dialogs.dialog import Dialog
 from hmm_tui.tui.textual_internals import release_keys
 from hmm_tui.tui.widgets.lines import RowList
-from hmm_tui.views.columns import fitted
+from hmm_tui.views.columns import fit_to_width
 from hmm_tui.views.printable import printable
 
 
@@ -73,4 +73,4 @@ class Checklist(Dialog):
         name, remark = self._options[index]
         room = min(widest, width * 2 // 3 if remark else width - 6) + 2
         box = "[x] " if index in self._ticked else "[ ] "
-        return Text.assemble(box, fitted(Text(printable(name)), room), (remark, "dim"))
+        return Text.assemble(box, fit_to_width(Text(printable(name)), room), (remark, "dim"))

@@ -14,7 +14,7 @@ from textual.binding import Binding, BindingType
 from hmm_tui.analysis.decoding import Decoding
 from hmm_tui.jobs.assessment import Assessment, cases_in
 from hmm_tui.jobs.evaluation import Trial
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 from hmm_tui.support.progress import Progress
 from hmm_tui.tui.dialogs.viewer import Viewer
 from hmm_tui.tui.evaluate.case import CaseDialog
@@ -90,7 +90,7 @@ class Board(Down):
         how = " and ".join(assessment.names)
         if request.folds:
             how = f"{request.folds} folds of {how}"
-        size = counted(evaluation.count, evaluation.item_noun)
+        size = format_count(evaluation.count, evaluation.item_noun)
         set_titles(self._figures, f"{how} on {request.path.name} · {size}", self._options())
         self._figures.draw(partial(headline, assessment, shown))
         set_titles(self._labels, "Each label, and the commonest confusions")
@@ -119,7 +119,7 @@ class Board(Down):
         owner = f"{self.assessment.names[self._shown]}: " if len(self.assessment.trials) > 1 else ""
         share = f"{count:,} of {total:,}"
         set_titles(self.matrix, f"{owner}true ↓, answer →", f"{rank}{pair} · {share}")
-        noun = counted(int(count), evaluation.item_noun)
+        noun = format_count(int(count), evaluation.item_noun)
         set_titles(
             self._list, f"{'Right' if truth == answer else 'Errors'}: {noun}", "%: how sure it was"
         )

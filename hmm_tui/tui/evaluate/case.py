@@ -11,7 +11,7 @@ from hmm_tui.analysis.decoding import Decoding
 from hmm_tui.tui.dialogs.dialog import Dialog
 from hmm_tui.tui.widgets.explanation import ExplanationPanes
 from hmm_tui.tui.widgets.lines import TextPane, set_titles
-from hmm_tui.views.columns import fitted
+from hmm_tui.views.columns import fit_to_width
 
 
 class CaseDialog(Dialog):
@@ -55,7 +55,7 @@ class CaseDialog(Dialog):
 
     def describe(self, title: str, lines: Callable[[int], Iterable[Text]]) -> None:
         set_titles(self.query_one("#frame"), f" {title} ", f" {self.HINT} ")
-        self._case.draw(lambda width: [fitted(line, width) for line in lines(width)])
+        self._case.draw(lambda width: [fit_to_width(line, width) for line in lines(width)])
 
     def wait(self) -> None:
         self._panes.clear("Decoding…")

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from hmm_tui.jobs.assessment import Assessment
 from hmm_tui.jobs.evaluation import Trial
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 from hmm_tui.views import evaluation as views
 from hmm_tui.views.colours import chip
 from hmm_tui.views.pages.cases import CaseView
@@ -43,7 +43,7 @@ def _commonest(trial: Trial) -> Text:
             chip(labels[truth], labels),
             " taken for ",
             chip(labels[answer], labels),
-            f", {counted(times, evaluation.item_noun)}",
+            f", {format_count(times, evaluation.item_noun)}",
         )
     return Text(f"Every {evaluation.item_noun} is right.")
 

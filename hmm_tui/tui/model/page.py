@@ -21,7 +21,7 @@ from hmm_tui.tui.widgets.heat_map import HeatMap
 from hmm_tui.tui.widgets.inputs import LineInput
 from hmm_tui.tui.widgets.lines import TextPane, set_titles
 from hmm_tui.tui.widgets.painting import Across, Down
-from hmm_tui.views.columns import hanging
+from hmm_tui.views.columns import wrap_hanging
 from hmm_tui.views.heat_map import transition_grid
 from hmm_tui.views.model_tables import model_tables
 from hmm_tui.views.pages.model import ModelView
@@ -212,13 +212,13 @@ class ModelPage(Page):
 
 
 def _origin_lines(model: Model, width: int) -> Iterator[Text]:
-    yield from hanging("", printable(model.summary), width, "bold")
+    yield from wrap_hanging("", printable(model.summary), width, "bold")
     facts = {name: text for name, text in msgspec.structs.asdict(model.provenance).items() if text}
     if description := facts.pop("description", ""):
-        yield from hanging("", printable(description), width)
+        yield from wrap_hanging("", printable(description), width)
     if not (facts or description):
         yield Text("Its file doesn't say where it came from.", "dim")
     for name, text in facts.items():
-        for line in hanging(name.replace("_", " ").ljust(11), printable(text), width):
+        for line in wrap_hanging(name.replace("_", " ").ljust(11), printable(text), width):
             line.stylize("dim", 0, 11)
             yield line

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.cells import cell_len
 
 from hmm_tui.tui.series.loader import LoadedSequence
-from hmm_tui.views.columns import shortened
+from hmm_tui.views.columns import shorten
 from hmm_tui.views.plot.viewport import Viewport
 from hmm_tui.views.printable import printable
 
@@ -16,12 +16,12 @@ _TIME_BESIDE_AXIS = 11  # A longer one may be cut there.
 def name_sequence(loaded: LoadedSequence, width: int) -> str:
     file, place = loaded.file, ""
     if len(file.names) > 1:
-        name = shortened(file.names[loaded.position], min(width // 3 + 2, _LONGEST_NAME))
+        name = shorten(file.names[loaded.position], min(width // 3 + 2, _LONGEST_NAME))
         number = f"{loaded.position + 1:,}"
         place = f" · {number} of {len(file.names):,}"
         if name != number:
             place = f" · {name}{place}"
-    return printable(shortened(file.path.name, max(width - cell_len(place), 8)) + place)
+    return printable(shorten(file.path.name, max(width - cell_len(place), 8)) + place)
 
 
 def describe_view(loaded: LoadedSequence, view: Viewport, frame: int, width: int) -> str:

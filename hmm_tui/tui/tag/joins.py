@@ -7,7 +7,7 @@ from rich.text import Text
 from hmm_tui.analysis.decoding import Decoding
 from hmm_tui.support.phrasing import percent
 from hmm_tui.text.segmenter.hmm import JOIN
-from hmm_tui.views.columns import hanging
+from hmm_tui.views.columns import wrap_hanging
 from hmm_tui.views.printable import printable
 from hmm_tui.views.why import bullet_lines
 
@@ -21,6 +21,6 @@ def join_lines(
         left, right = scored.token(gap - 1), scored.token(gap)
         verdict = f"{left}_{right}: joined" if path[gap] == JOIN else f"{left} | {right}: apart"
         heading = printable(f"{verdict}, {percent(decoding.confidence[gap])} sure")
-        yield from hanging("", heading, width, "bold")
+        yield from wrap_hanging("", heading, width, "bold")
         evidence = scored.emission_evidence(gap, path[gap], path[gap - 1])
         yield from bullet_lines(evidence, width, with_facts=with_facts)

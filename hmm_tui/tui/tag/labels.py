@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.segment import Segment
 
 from hmm_tui.analysis.decoding import Decoding
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 from hmm_tui.tui.session.changes import Changes, find_changes
 from hmm_tui.tui.session.session import SelectedWord, Session
 from hmm_tui.tui.widgets.bands import BandsPane
@@ -86,7 +86,7 @@ def _what_changed(session: Session, changed: Changes) -> str:
     if session.before is None:
         return ""
     name = session.before.model_name
-    changes = counted(len(changed.was), "change") if changed.was else "no change"
+    changes = format_count(len(changed.was), "change") if changed.was else "no change"
     return changes if name == session.model_name else f"{changes} from {name}"
 
 

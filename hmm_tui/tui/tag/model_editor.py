@@ -12,7 +12,7 @@ from hmm_tui.support.errors import InputError
 from hmm_tui.tui.dialogs.prompts import Prompt, SavePrompt
 from hmm_tui.tui.page import Page
 from hmm_tui.tui.widgets.lines import RowList, set_titles
-from hmm_tui.views.columns import fitted
+from hmm_tui.views.columns import fit_to_width
 from hmm_tui.views.explanation import blocks
 from hmm_tui.views.pages.model import Dial
 from hmm_tui.views.printable import printable
@@ -70,7 +70,7 @@ class ModelEditor(RowList):
         titles = min(max(len(each.title) for each in self._dials), width - 12)
         bar = (blocks(dial.value, max(width - titles - 9, 1)), "dim")
         return Text.assemble(
-            fitted(Text(printable(dial.title)), titles), f" {dial.value:6.3f} ", bar
+            fit_to_width(Text(printable(dial.title)), titles), f" {dial.value:6.3f} ", bar
         )
 
 

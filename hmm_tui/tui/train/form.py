@@ -13,7 +13,7 @@ from hmm_tui.tui.dialogs.checklist import Checklist
 from hmm_tui.tui.dialogs.chooser import Chooser, MenuItem
 from hmm_tui.tui.dialogs.prompts import Prompt
 from hmm_tui.tui.widgets.lines import RowList
-from hmm_tui.views.columns import fitted
+from hmm_tui.views.columns import fit_to_width
 from hmm_tui.views.printable import printable
 
 _TITLE_WIDTH = 12
@@ -115,4 +115,4 @@ class Form(RowList):
             answer = Text.assemble("‹", answer, "›")
         else:
             answer = Text.assemble(" ", answer)
-        return Text.assemble(fitted(Text(question.title, "dim"), _TITLE_WIDTH), answer)
+        return Text.assemble(fit_to_width(Text(question.title, "dim"), _TITLE_WIDTH), answer)

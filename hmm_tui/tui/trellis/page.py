@@ -15,7 +15,7 @@ from hmm_tui.jobs.plan import whole_number
 from hmm_tui.lattice.k_best import ScoredPath, k_best
 from hmm_tui.support.arrays import Ints
 from hmm_tui.support.errors import InputError
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 from hmm_tui.tui.dialogs.prompts import Prompt
 from hmm_tui.tui.page import Command, Page
 from hmm_tui.tui.session import what_if
@@ -298,4 +298,4 @@ class TrellisPage(Page, can_focus=True):
             index=index,
         )
         hint = "↑↓ Draw a path · k Leave" if self._is_listing else "k Move here"
-        set_titles(self._list, f"The {counted(len(paths), 'best path')}", hint)
+        set_titles(self._list, f"The {format_count(len(paths), 'best path')}", hint)

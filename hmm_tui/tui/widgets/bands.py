@@ -13,7 +13,7 @@ from textual.strip import Strip
 
 from hmm_tui.tui.widgets.lines import ScrollingLines, strip_of
 from hmm_tui.views.bands import DIM, Cell, PlacedCell, band_line, wrap_cells
-from hmm_tui.views.columns import hanging
+from hmm_tui.views.columns import wrap_hanging
 from hmm_tui.views.printable import printable
 
 _WIDEST_TITLE = 16
@@ -70,7 +70,7 @@ class BandsPane(ScrollingLines, can_focus=False):
     def on_resize(self) -> None:
         width = self.app.size.width - 3
         if not self._groups:
-            self._bands, self._message_lines = [], list(hanging(" ", self._message, width))
+            self._bands, self._message_lines = [], list(wrap_hanging(" ", self._message, width))
             self._fit(len(self._message_lines), max(min(len(self._message_lines), 5), 2))
             return
         rows = len(self._titles)

@@ -16,7 +16,7 @@ from textual.strip import Strip
 from hmm_tui.tui.widgets.painting import Painted
 from hmm_tui.views.bands import DIM
 from hmm_tui.views.colours import chip_style
-from hmm_tui.views.columns import shortened
+from hmm_tui.views.columns import shorten
 from hmm_tui.views.heat_map import HeatGrid, HeatLayout, lay_out
 from hmm_tui.views.printable import printable
 
@@ -166,7 +166,7 @@ class HeatMap(Painted, can_focus=True):
 
     def _cells(self, grid: HeatGrid, layout: HeatLayout, row: int) -> list[Segment]:
         label = grid.labels[row]
-        name = shortened(printable(label), layout.margin - 1)
+        name = shorten(printable(label), layout.margin - 1)
         segments = [
             Segment("▸" if row == self.row else " "),
             Segment(name, chip_style(label, grid.palette)),

@@ -13,7 +13,7 @@ from textual.widgets import Static
 from hmm_tui.tui.dialogs.chooser import MenuItem
 from hmm_tui.tui.page import Page
 from hmm_tui.tui.widgets.lines import RowList, set_titles
-from hmm_tui.views.columns import fitted
+from hmm_tui.views.columns import fit_to_width
 from hmm_tui.views.printable import printable
 
 
@@ -73,5 +73,5 @@ class Offers(Vertical):
     def _row(self, index: int, width: int) -> Text:
         choice = self._choices[index]
         widest = min(max(cell_len(each.title) for each in self._choices), width * 2 // 3)
-        row = fitted(Text(printable(choice.title)), widest + 2)
+        row = fit_to_width(Text(printable(choice.title)), widest + 2)
         return row.append(printable(choice.detail), "dim")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from rich.text import Text
 
-from hmm_tui.views.columns import fitted
+from hmm_tui.views.columns import fit_to_width
 from hmm_tui.views.pages.host import FramePlace
 from hmm_tui.views.printable import printable
 
@@ -55,7 +55,7 @@ class SeriesList(NamedTuple):
             cell = Text.assemble(content(column))
             if not column.is_name:
                 cell.pad_left(max(width - cell.cell_len, 0))
-            line.append_text(fitted(cell, width)).append("  ")
+            line.append_text(fit_to_width(cell, width)).append("  ")
         line.right_crop(2)
         return line
 

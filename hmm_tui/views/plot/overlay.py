@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 
-from hmm_tui.views.columns import shortened
+from hmm_tui.views.columns import shorten
 from hmm_tui.views.plot.picture import Margins, PlotLine
 from hmm_tui.views.plot.track import PLAIN, Row
 
@@ -52,6 +52,6 @@ class Overlay:
 
     def _value(self, value: Segment) -> Row:
         room, blank = self._margins.right - 1, self._on_base(PLAIN)
-        text = shortened(value.text, room) if room else ""
+        text = shorten(value.text, room) if room else ""
         padding = Segment(" " * (room - cell_len(text)), blank)
         return [Segment(" ", blank), Segment(text, self._on_base(value.style)), padding]

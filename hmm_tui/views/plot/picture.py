@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 
-from hmm_tui.views.columns import shortened
+from hmm_tui.views.columns import shorten
 from hmm_tui.views.plot.bands import LabelTrack
 from hmm_tui.views.plot.time_axis import TimeAxis
 from hmm_tui.views.plot.track import DIM, PLAIN, Canvas, Drawing, Ink, Row, Track
@@ -123,7 +123,7 @@ def draw_lines(
 
 
 def _align_right(name: str, width: int) -> str:
-    name = shortened(name, width) if width else ""
+    name = shorten(name, width) if width else ""
     return " " * (width - cell_len(name)) + name
 
 

@@ -18,7 +18,7 @@ from hmm_tui.jobs.results import Piece, Result, Results
 from hmm_tui.support.arrays import Floats
 from hmm_tui.views.cards import BarRow, bar_lines
 from hmm_tui.views.colours import colour_of
-from hmm_tui.views.columns import flow_pieces, hanging
+from hmm_tui.views.columns import flow_pieces, wrap_hanging
 from hmm_tui.views.model_tables import describe_origin, heading
 
 _PRINTED_WIDTH = 78
@@ -146,7 +146,7 @@ def _count_usage(model: GeneModel) -> Floats:
 
 
 def _explain(words: str, width: int) -> list[Text]:
-    return hanging("", words, width, "dim")
+    return wrap_hanging("", words, width, "dim")
 
 
 def _draw_bars(names: Iterable[str], shares: Floats, width: int) -> Iterator[Text]:

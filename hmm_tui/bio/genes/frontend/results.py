@@ -11,7 +11,7 @@ from hmm_tui.bio.genes.model import GeneModel
 from hmm_tui.jobs.inputs import Input
 from hmm_tui.jobs.results import Note, Piece, Result, Results
 from hmm_tui.support.limits import MIN_GENOME_BASES
-from hmm_tui.support.phrasing import counted, percent
+from hmm_tui.support.phrasing import format_count, percent
 
 _GENES_SHOWN = 10
 _LEAST_USUAL_CODING = 0.5
@@ -58,8 +58,8 @@ def summarise_genes(annotation: Annotation) -> Iterator[str]:
     genome = annotation.genome
     bases = int(genome.lengths.sum())
     yield (
-        f"Found {counted(len(annotation), 'gene')} in {counted(bases, 'base')}, with genetic code "
-        f"{annotation.model.code}. They cover {annotation.coding_share:.0%}."
+        f"Found {format_count(len(annotation), 'gene')} in {format_count(bases, 'base')}, "
+        f"with genetic code {annotation.model.code}. They cover {annotation.coding_share:.0%}."
     )
     yield from list_warnings(annotation)
 

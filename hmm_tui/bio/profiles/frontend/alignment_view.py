@@ -12,7 +12,7 @@ from rich.text import Text
 from hmm_tui.analysis.scored_input import DOUBTFUL_BELOW
 from hmm_tui.bio.profiles.aligning import AlignedSequence, AlignmentColumns
 from hmm_tui.bio.profiles.model import Profile
-from hmm_tui.views.columns import fitted
+from hmm_tui.views.columns import fit_to_width
 from hmm_tui.views.printable import printable
 
 _WIDEST_NAMES = 24
@@ -46,7 +46,7 @@ class AlignmentBlocks:
         pieces = [row.divide(range(room, columns.width, room)) for row in rows]
         for block in zip(*pieces, strict=True):
             for name, piece in zip(names, block, strict=True):
-                yield Text.assemble(fitted(Text(name, "dim"), margin), " ", piece)
+                yield Text.assemble(fit_to_width(Text(name, "dim"), margin), " ", piece)
             yield Text()
         yield draw_legend()
 

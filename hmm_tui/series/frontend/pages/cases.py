@@ -9,9 +9,9 @@ from rich.text import Text
 from hmm_tui.jobs.evaluation import Trial
 from hmm_tui.series.classes import ClassModel
 from hmm_tui.series.recording import Recording
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 from hmm_tui.views.colours import chip
-from hmm_tui.views.columns import fitted
+from hmm_tui.views.columns import fit_to_width
 from hmm_tui.views.pages.cases import CaseView
 from hmm_tui.views.pages.host import FramePlace, Host
 from hmm_tui.views.printable import printable
@@ -52,7 +52,7 @@ class SequenceCases(FrameCases):
 
     def describe(self, first: int, stop: int, width: int, *, aligns: bool) -> Text:
         sequence, _ = self._evaluation.place_of(first)
-        size = counted(int(self._recording.lengths[sequence]), "frame")
+        size = format_count(int(self._recording.lengths[sequence]), "frame")
         return Text.assemble((self._name(sequence), "bold"), f" · {size}")
 
     def visit(self, host: Host, path: Path, item: int) -> None:
@@ -71,5 +71,5 @@ def _score_lines(scores: dict[str, float], truth: str) -> Iterator[Text]:
     yield Text(f"{'class':<{room}}log-likelihood  behind by", "dim")
     for name, score in sorted(scores.items(), key=lambda pair: -pair[1]):
         behind = f"{best - score:,.2f}" if score < best else ""
-        line = fitted(chip(name, classes), room).append(f"{score:14,.2f}{behind:>11}")
+        line = fit_to_width(chip(name, classes), room).append(f"{score:14,.2f}{behind:>11}")
         yield line.append("  ← the file's" if name == truth else "", "bold")

@@ -13,7 +13,7 @@ from hmm_tui.series.frontend.pages.outcome import share_right
 from hmm_tui.series.frontend.pages.table_file import TableFile
 from hmm_tui.series.frontend.pages.table_sequence import DecodedSequence, TableSequence
 from hmm_tui.series.segments import Segments
-from hmm_tui.support.phrasing import counted, percent
+from hmm_tui.support.phrasing import format_count, percent
 from hmm_tui.views.colours import chip, chip_style
 from hmm_tui.views.pages.host import FramePlace
 from hmm_tui.views.pages.lists import ListColumn, SeriesList, name_width, number_column
@@ -112,7 +112,7 @@ def _list_runs(
         longest = max(cell_len(sequence.time_at(at)) for at in (0, len(sequence) - 1))
         columns.append(ListColumn(printable(clock.name), 2 * longest + 3, times, is_name=True))
     return SeriesList(
-        counted(len(states), noun),
+        format_count(len(states), noun),
         "Enter Zoom to it",
         len(states),
         columns,
@@ -155,7 +155,7 @@ def _sequences(file: TableFile) -> SeriesList:
         number_column("frames", lengths.max(), lengths.item),
         *_results(file),
     ]
-    title = counted(len(names), "sequence")
+    title = format_count(len(names), "sequence")
     if file.result and (right := file.result.landmarks.right()).total:
         title += f" · {share_right(right)} right"
     return SeriesList(

@@ -5,7 +5,7 @@ import numpy as np
 from hmm_tui.analysis.evaluation import HitRate
 from hmm_tui.hmm.emissions.base import gaps_in
 from hmm_tui.series.frontend.pages.table_sequence import TableSequence
-from hmm_tui.support.phrasing import counted, percent
+from hmm_tui.support.phrasing import format_count, percent
 from hmm_tui.views.printable import printable
 
 _MOST_STATES_TO_COUNT = 3
@@ -15,7 +15,7 @@ def describe_outcome(sequence: TableSequence) -> list[str]:
     """The most important first."""
     result, found = sequence.file.result, sequence.decoded
     gaps = np.count_nonzero(gaps_in(sequence.file.recording.frames[sequence.span]))
-    last = [counted(int(gaps), "gap")] if gaps else []
+    last = [format_count(int(gaps), "gap")] if gaps else []
     if not result or not found:
         return ["not decoded", *last]
     right = result.landmarks.right(sequence.index)
@@ -31,9 +31,9 @@ def describe_outcome(sequence: TableSequence) -> list[str]:
         return [f"✓ {answer}" if right.hits else answer, *last]
     first = [f"{share_right(right)} right"] if right.total else []
     if found.model.schema.repetitions:
-        return [counted(len(found.repetitions.states), "repetition"), *first, *last]
+        return [format_count(len(found.repetitions.states), "repetition"), *first, *last]
     if len(found.names) > _MOST_STATES_TO_COUNT:
-        return [*first, counted(len(found.segments.states), "segment"), *last]
+        return [*first, format_count(len(found.segments.states), "segment"), *last]
     entries = found.segments.entries(len(found.names))[0]
     # The first state is where repetitions start from, so its count matters least.
     order = np.roll(np.arange(len(entries)), -1 - found.states[0])

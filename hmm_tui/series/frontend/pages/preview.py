@@ -12,7 +12,7 @@ from hmm_tui.support.labels import natural_order
 from hmm_tui.support.limits import MAX_STATES
 from hmm_tui.training.sizes import Size
 from hmm_tui.views.colours import chip
-from hmm_tui.views.columns import fitted, flow_pieces
+from hmm_tui.views.columns import fit_to_width, flow_pieces
 from hmm_tui.views.printable import printable
 
 _ROWS, _COLUMNS, _LABELS = 40, 200, 60
@@ -29,10 +29,10 @@ def preview_table(plan: SeriesPlan, width: int) -> Iterator[Text]:
     for column in table.columns[:_COLUMNS]:
         use = uses.get(column.name, "")
         values = " ".join(column.text(row) or "–" for row in range(min(len(table), _ROWS)))
-        name = fitted(Text(printable(column.name)), room - 1)
+        name = fit_to_width(Text(printable(column.name)), room - 1)
         line = Text.assemble(name, " ", (f"{use or '–':<9}", "bold"), printable(values))
         line.stylize("" if use else "dim")
-        yield fitted(line, width)
+        yield fit_to_width(line, width)
     if truth := roles.label or roles.class_column:
         labels = sorted(table.column(truth).codes().symbols[:MAX_STATES], key=natural_order)
         yield from (Text(), Text("Classes" if roles.class_column else "States", "dim"))

@@ -13,7 +13,7 @@ from hmm_tui.support.arrays import Floats
 from hmm_tui.support.phrasing import percent
 from hmm_tui.views.cards import MOST_CARD_ROWS, BarRow, bar_lines, fact_lines
 from hmm_tui.views.colours import colour_of
-from hmm_tui.views.columns import fitted, shortened
+from hmm_tui.views.columns import fit_to_width, shorten
 from hmm_tui.views.printable import printable
 
 _HEIGHTS = "·▁▂▃▄▅▆▇█"
@@ -43,7 +43,7 @@ def state_card(model: SeriesModel, state: int, chain_facts: Floats, width: int) 
     for curve in plot.curves[:MOST_CARD_ROWS]:
         value = f" {_format_centre(curve.mean, curve.spread)} ± {curve.spread:.3g}"
         room = max(width - len(value), 1)
-        yield fitted(Text(shortened(printable(curve.name), room)), room).append(value, "bold")
+        yield fit_to_width(Text(shorten(printable(curve.name), room)), room).append(value, "bold")
         yield _draw_curve(curve, colour)
 
 

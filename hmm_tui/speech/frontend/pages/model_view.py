@@ -11,7 +11,7 @@ from hmm_tui.speech.frontend.pages.tracks import draw_spectrogram
 from hmm_tui.speech.model import Recogniser
 from hmm_tui.views.cards import BarRow, bar_lines, fact_lines
 from hmm_tui.views.colours import chip, colour_of
-from hmm_tui.views.columns import fitted, flow_pieces
+from hmm_tui.views.columns import fit_to_width, flow_pieces
 from hmm_tui.views.pages.model import ModelView
 from hmm_tui.views.printable import printable
 
@@ -64,7 +64,7 @@ def _draw_card(model: Recogniser, word: int, width: int) -> Iterator[Text]:
     )
     facts = [f"{len(stays)} states, left to right", f"about {lengths.sum():,.0f} ms"]
     yield from (*fact_lines(facts, width), Text())
-    yield fitted(Text("state, P(stay), usual length", "dim"), width)
+    yield fit_to_width(Text("state, P(stay), usual length", "dim"), width)
     colour = colour_of(model.words[word], model.words)
     rows = [
         BarRow(Text(f"{state:>2}"), f"{stay:.2f} {length:4.0f} ms", length, colour)

@@ -15,7 +15,7 @@ from hmm_tui.speech.model import Recogniser
 from hmm_tui.speech.settings import FeatureSettings
 from hmm_tui.speech.spectrogram import Spectrogram, read_spectrogram
 from hmm_tui.support.errors import InputError
-from hmm_tui.support.phrasing import counted, percent
+from hmm_tui.support.phrasing import format_count, percent
 from hmm_tui.support.progress import Progress
 from hmm_tui.views.pages.series import FileExport, FittingModel, OpenFile, OpenSequence
 from hmm_tui.views.plot.bands import LabelTrack
@@ -92,4 +92,6 @@ def _describe_outcome(transcript: Transcript) -> list[str]:
     words = transcript.words
     if isinstance(transcript, Recognition):
         return [transcript.word, f"{percent(transcript.confidence)} sure"]
-    return [" ".join(words) if len(words) <= _WORDS_IN_A_TITLE else counted(len(words), "word")]
+    return [
+        " ".join(words) if len(words) <= _WORDS_IN_A_TITLE else format_count(len(words), "word")
+    ]

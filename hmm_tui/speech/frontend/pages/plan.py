@@ -10,10 +10,10 @@ from hmm_tui.speech.corpus import list_word_recordings
 from hmm_tui.speech.fitting import COMPONENTS
 from hmm_tui.speech.frontend.train_job import describe_training, name_sources
 from hmm_tui.speech.training import require_word_count, train_on_recordings
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 from hmm_tui.support.progress import Progress
 from hmm_tui.views.colours import chip
-from hmm_tui.views.columns import fitted
+from hmm_tui.views.columns import fit_to_width
 from hmm_tui.views.pages.lists import name_width
 from hmm_tui.views.printable import printable
 
@@ -54,15 +54,19 @@ class RecogniserPlan(Plan):
 
     def preview(self, width: int) -> Iterator[Text]:
         words, total = list(self._recordings), sum(map(len, self._recordings.values()))
-        yield Text(f"{counted(len(words), 'word')} · {counted(total, 'recording')}", "bold")
+        yield Text(
+            f"{format_count(len(words), 'word')} · {format_count(total, 'recording')}", "bold"
+        )
         yield Text()
         room = name_width(words)
         for word, paths in self._recordings.items():
             names = printable(", ".join(path.name for path in paths[:_NAMES_SHOWN]))
             line = (
-                fitted(chip(word, words), room).append(f" {len(paths):5,}  ").append(names, "dim")
+                fit_to_width(chip(word, words), room)
+                .append(f" {len(paths):5,}  ")
+                .append(names, "dim")
             )
-            yield fitted(line, width)
+            yield fit_to_width(line, width)
 
 
 def _read_states(answer: str) -> int | None:

@@ -6,11 +6,11 @@ import numpy as np
 from rich.text import Text
 
 from hmm_tui.analysis.glossary import glossary
-from hmm_tui.support.phrasing import counted, percent
+from hmm_tui.support.phrasing import format_count, percent
 from hmm_tui.text.model import TextModel
 from hmm_tui.views.cards import MOST_CARD_ROWS, BarRow, bar_lines, fact_lines
 from hmm_tui.views.colours import chip, colour_of
-from hmm_tui.views.columns import hanging
+from hmm_tui.views.columns import wrap_hanging
 from hmm_tui.views.printable import printable
 
 _TYPICAL_WORDS = 6
@@ -23,7 +23,7 @@ def tag_card(model: TextModel, index: int, width: int) -> Iterator[Text]:
     counts = tagger.word_counts[:, index]
     tokens = float(counts.sum())
     words = int(np.count_nonzero(counts))
-    size = f"{counted(round(tokens), 'token')} of {counted(words, 'word')}"
+    size = f"{format_count(round(tokens), 'token')} of {format_count(words, 'word')}"
     stays = tagger.transition_matrix()[index, index]
     run = f"{1 / (1 - stays):.2f} words" if stays < 1 else "for ever"
     yield from fact_lines([size, f"a run lasts {run}"], width)
@@ -40,10 +40,10 @@ def word_card(model: TextModel, word: str, width: int) -> Iterator[Text]:
     entry = model.tagger.look_up(word)
     tokens = round(sum(use.tokens for use in entry.uses))
     if tokens:
-        summary = f"Seen {counted(tokens, 'time')} in training."
+        summary = f"Seen {format_count(tokens, 'time')} in training."
     else:
         summary = "In the word list." if entry.known else "Never seen: these are guesses."
-    yield from hanging("", summary, width, "bold")
+    yield from wrap_hanging("", summary, width, "bold")
     yield from (Text(), Text("P(tag | word), count", "dim"))
     uses = [use for use in entry.uses if use.tokens or use.chance >= 0.001]
     room = len(f"{tokens:,}")

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from hmm_tui.bio.genes.frontend.model_cards import CARDS
 from hmm_tui.bio.genes.model import GeneModel
-from hmm_tui.views.columns import fitted, hanging
+from hmm_tui.views.columns import fit_to_width, wrap_hanging
 from hmm_tui.views.pages.model import ModelView
 
 _PARTS = tuple(CARDS)
@@ -35,4 +35,4 @@ def _draw_parts(model: GeneModel, cursor: int, width: int) -> Iterator[Text]:
         if index == cursor:
             mark = Text(" " * (line.cell_len + 1) + "▲" * len(part))
         line.append(f" {part} ", "reverse" if index == cursor else "bold").append(link, "dim")
-    yield from (fitted(line, width), mark, *hanging("", _ABOUT, width, "dim"))
+    yield from (fit_to_width(line, width), mark, *wrap_hanging("", _ABOUT, width, "dim"))

@@ -27,7 +27,7 @@ from hmm_tui.formats.text_source import TextSource
 from hmm_tui.jobs.naming import free_model_name
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.limits import MIN_GENOME_BASES
-from hmm_tui.support.phrasing import counted, percent
+from hmm_tui.support.phrasing import format_count, percent
 from hmm_tui.support.progress import Progress, Step
 from hmm_tui.views.pages.host import FramePlace, Tool
 from hmm_tui.views.pages.lists import ListColumn, SeriesList, number_column
@@ -168,7 +168,7 @@ def _open_record(
     )
     return OpenSequence(
         tracks,
-        outcome=[counted(len(genes), "gene"), f"code {model.code}"],
+        outcome=[format_count(len(genes), "gene"), f"code {model.code}"],
         panels={"Why": explain_place},
         lists={"Genes": _list_genes(genes, record, length)} if genes else {},
         position_caption=_CAPTION,

@@ -14,9 +14,9 @@ from hmm_tui.bio.genes.training import find_genes
 from hmm_tui.formats.fasta import read_records
 from hmm_tui.formats.text_source import TextSource
 from hmm_tui.jobs.plan import AUTOMATIC, Outcome, Plan, Question
-from hmm_tui.support.phrasing import counted
+from hmm_tui.support.phrasing import format_count
 from hmm_tui.support.progress import Progress
-from hmm_tui.views.columns import fitted, hanging
+from hmm_tui.views.columns import fit_to_width, wrap_hanging
 from hmm_tui.views.printable import printable
 
 _CODE = "Genetic code"
@@ -31,8 +31,8 @@ class GenePlan(Plan):
     def __init__(self, path: Path) -> None:
         self._genome = genome = read_genome(TextSource.of_path(path))
         bases, records = (
-            counted(int(genome.lengths.sum()), "base"),
-            counted(len(genome.names), "record"),
+            format_count(int(genome.lengths.sum()), "base"),
+            format_count(len(genome.names), "record"),
         )
         super().__init__(path, f"a genome of {bases}, in {records}")
 
@@ -65,12 +65,14 @@ class GenePlan(Plan):
 
     def preview(self, width: int) -> Iterator[Text]:
         genome = self._genome
-        yield from hanging("", _OTHER_WAY, width, "dim")
+        yield from wrap_hanging("", _OTHER_WAY, width, "dim")
         for name, length, origin in islice(
             zip(genome.names, genome.lengths, genome.origins, strict=True), _RECORDS_SHOWN
         ):
             bases = genome.spell(origin, origin + min(length, width))
-            yield fitted(Text.assemble((printable(name), "bold"), f" {length:,} ", bases), width)
+            yield fit_to_width(
+                Text.assemble((printable(name), "bold"), f" {length:,} ", bases), width
+            )
 
 
 def report_site(outcome: Outcome, width: int) -> Iterator[Text]:

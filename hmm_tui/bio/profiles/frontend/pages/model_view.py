@@ -18,7 +18,7 @@ from hmm_tui.bio.profiles.model import Profile
 from hmm_tui.bio.profiles.scoring import BIT
 from hmm_tui.formats.atomic import atomic_write
 from hmm_tui.views.cards import BarRow, bar_lines, fact_lines
-from hmm_tui.views.columns import hanging
+from hmm_tui.views.columns import wrap_hanging
 from hmm_tui.views.model_tables import format_probability
 from hmm_tui.views.pages.host import Host, Tool
 from hmm_tui.views.pages.model import ModelView
@@ -43,7 +43,7 @@ def _draw_window(profile: Profile, position: int, width: int) -> Iterator[Text]:
     first = max(min(position - count // 2, len(profile) - count), 0)
     shown = range(len(profile))[first : first + count]
     yield from draw_logo(profile, shown, _TALL if width >= _ROOMY else _LOW, position)
-    yield from hanging("", _GUIDE, width, "dim")
+    yield from wrap_hanging("", _GUIDE, width, "dim")
 
 
 def _draw_card(profile: Profile, position: int, width: int) -> Iterator[Text]:

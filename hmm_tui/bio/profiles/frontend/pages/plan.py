@@ -14,7 +14,7 @@ from hmm_tui.formats.text_source import TextSource
 from hmm_tui.jobs.plan import Outcome, Plan, Question
 from hmm_tui.support.errors import InputError
 from hmm_tui.support.progress import Progress, Step
-from hmm_tui.views.columns import fitted
+from hmm_tui.views.columns import fit_to_width
 from hmm_tui.views.printable import printable
 
 _ROWS_SHOWN, _NAME_WIDTH, _LOGO_HEIGHT = 40, 14, 6
@@ -46,8 +46,8 @@ class ProfilePlan(Plan):
         for name, row in zip(
             self._alignment.names[:_ROWS_SHOWN], self._alignment.rows, strict=False
         ):
-            title = fitted(Text(printable(name), "dim"), _NAME_WIDTH)
-            yield fitted(Text.assemble(title, " ", printable(row[:width])), width)
+            title = fit_to_width(Text(printable(name), "dim"), _NAME_WIDTH)
+            yield fit_to_width(Text.assemble(title, " ", printable(row[:width])), width)
 
 
 def draw_first_positions(outcome: Outcome, width: int) -> list[Text]:
